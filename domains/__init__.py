@@ -1,0 +1,1 @@
+"""The bundled domains, the standard modules and the sample data."""

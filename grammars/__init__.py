@@ -1,0 +1,1 @@
+"""The grammars of the spec language, shipped as data."""

@@ -1,0 +1,1 @@
+"""Turn text into a table of events."""

@@ -1,0 +1,5 @@
+"""The corpus file formats."""
+
+from ielang.catalogue import Descriptor
+
+READERS: list[Descriptor] = []

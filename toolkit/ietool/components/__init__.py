@@ -1,0 +1,1 @@
+"""Parts that are trained and applied alone: triggers, coreference and the rest."""

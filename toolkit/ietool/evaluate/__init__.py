@@ -1,0 +1,1 @@
+"""Scores filled rows against known ones."""

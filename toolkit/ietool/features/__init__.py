@@ -1,0 +1,1 @@
+"""Describes mentions as arrays of hashed ids."""

@@ -1,0 +1,1 @@
+"""Turns mention scores into the values of a row."""

@@ -1,0 +1,1 @@
+"""The table of candidate mentions that every model scores."""

@@ -1,0 +1,1 @@
+"""Scores each mention for each slot."""

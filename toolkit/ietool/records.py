@@ -1,0 +1,57 @@
+"""What goes in: documents and known events."""
+
+from __future__ import annotations
+
+import datetime
+from dataclasses import dataclass, field
+from typing import Literal
+
+Split = Literal["train", "dev", "test"]
+
+Cell = tuple[tuple[str, ...], ...]
+"""The values of a cell (` | `), each with its names (` ~ `). Empty means "there is none"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    id: str
+    text: str
+    title: str = ""
+    date: datetime.date | None = None
+    url: str = ""
+    fields: dict[str, str] = field(default_factory=dict)
+    """The record's other short fields, for `documents by FIELD`. Never used as features."""
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """A row of the table, with numbers as plain digits and dates as ISO."""
+
+    id: str
+    keys: dict[str, str] = field(default_factory=dict)
+    cells: dict[str, Cell] = field(default_factory=dict)
+    """The known slots. A slot whose value is unknown is absent."""
+    split: Split | None = None
+    listed: tuple[str, ...] = ()
+    """The documents that the row names, for `documents listed in`."""
+    place: str = ""
+    """`file:line`, for messages."""
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A document, or as much of it as concerns one event."""
+
+    document: Document
+    ranges: tuple[tuple[int, int], ...] | None = None
+    """The stretches of `text` to read, if the rest is about other events."""
+    title: bool = True
+    """Whether the title concerns this event."""
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """An event and what there is to read about it, oldest first."""
+
+    event: Event
+    excerpts: tuple[Excerpt, ...]

@@ -1,0 +1,1 @@
+"""Indexes the corpus and finds each event's documents."""

@@ -1,0 +1,1 @@
+"""Distant supervision: labels mentions by matching them with the table."""

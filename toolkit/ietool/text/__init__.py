@@ -1,0 +1,1 @@
+"""Tokens, sentences, word classes and parses, as arrays."""

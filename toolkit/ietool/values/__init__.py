@@ -1,0 +1,1 @@
+"""Value types: how values are found, compared and printed."""
