@@ -1,0 +1,45 @@
+"""The closed word classes of English that the cheap stages lean on."""
+
+import calendar
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ARTICLES = _words("a an the")
+
+PREPOSITIONS = _words(
+    """about above across after against along amid among around as at before behind below between
+    by despite during for from in inside into near of off on onto out outside over per since than
+    through to toward towards under until up upon via with within without"""
+)
+
+CLAUSE_WORDS = _words(
+    """i he she it we they you him her them me his its our their my your this that these those
+    who whom whose which what when where why how there here but nor if because while although though
+    so then however also is are was were be been being has have had do does did would could should
+    shall might must said says"""
+)
+"""Words that a name or a short phrase does not reach across."""
+
+FUNCTION_WORDS = ARTICLES | PREPOSITIONS | CLAUSE_WORDS | _words("and or 's")
+
+NAME_JOINERS = _words("of de del la las los le du da do dos di van von der den al el bin y and the")
+
+ABBREVIATIONS = _words(
+    """mr mrs ms dr prof rev fr sr jr st ste mt ft gen col lt sgt capt cpl maj adm cmdr det ofc gov
+    sen rep pres supt dept univ inc corp co cos ltd bros no vs approx ave blvd rd hwy ln apt
+    jan feb mar apr jun jul aug sep sept oct nov dec
+    ala ariz ark calif colo conn del fla ga ill ind kan ky la md mass mich minn miss mo mont neb
+    nev okla ore pa tenn tex va vt wash wis wyo"""
+)
+"""A full stop after one of these seldom ends a sentence."""
+
+NAME_SUFFIXES = _words("jr sr ii iii iv")
+
+MONTHS = {
+    "sept": 9,
+    **{calendar.month_name[n].lower()[:cut]: n for n in range(1, 13) for cut in (3, None)},
+}
+WEEKDAYS = {calendar.day_name[n].lower(): n for n in range(7)}

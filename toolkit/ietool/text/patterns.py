@@ -1,0 +1,55 @@
+"""Matches the patterns of rules against all tokens at once, with no backtracking."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ielang.plan import Step
+from ietool.arrays import Flags, Ints
+from ietool.text.tokens import Tokens
+
+GAP = 8
+"""The most tokens that `...` stands for."""
+
+NOWHERE = -1
+
+
+def around(tokens: Tokens, pattern: Sequence[Step], start: Ints, end: Ints) -> Flags:
+    """Which of the spans can stand for the pattern's `@`."""
+    middle = next(place for place, step in enumerate(pattern) if step.kind == "candidate")
+    before = _walk(tokens, pattern[:middle], forward=True)[start]
+    after = _walk(tokens, pattern[:middle:-1], forward=False)[end]
+    return _inside(tokens, before, end) & _inside(tokens, start, after)
+
+
+def spans(tokens: Tokens, pattern: Sequence[Step]) -> list[tuple[int, int]]:
+    """Where a pattern without `@` matches: the longest match from each start."""
+    begun = _walk(tokens, pattern, forward=True)
+    ends = np.arange(len(begun))
+    found = _inside(tokens, begun, ends) & (begun < ends)
+    return list(dict(zip(begun[found].tolist(), ends[found].tolist(), strict=True)).items())
+
+
+def _inside(tokens: Tokens, start: Ints, end: Ints) -> Flags:
+    together = tokens.sentence[start] == tokens.sentence[end - 1]
+    return np.asarray((start != NOWHERE) & (end != NOWHERE) & together)
+
+
+def _walk(tokens: Tokens, steps: Sequence[Step], *, forward: bool) -> Ints:
+    """For each position between tokens, where the shortest match that arrives there set out."""
+    origin: Ints = np.arange(len(tokens), dtype=np.int32)
+    for step in steps:
+        reached = origin.copy() if step.optional else np.full_like(origin, NOWHERE)
+        if step.kind == "gap":
+            here = np.flatnonzero(origin[GAP:-GAP] != NOWHERE) + GAP
+            for width in range(GAP, -1, -1):
+                reached[here + width if forward else here - width] = origin[here]
+        else:
+            found = np.array(list(tokens.find(step.phrases)), np.int64).reshape(-1, 2).T
+            source, target = found if forward else found[::-1]
+            live = origin[source] != NOWHERE
+            reached[target[live]] = origin[source[live]]
+        origin = reached
+    return origin

@@ -1,0 +1,58 @@
+"""Finds where sentences start, from punctuation and white space alone."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ietool.arrays import Flags, places_in_runs, run_starts
+from ietool.text.english import ABBREVIATIONS, ARTICLES, CLAUSE_WORDS
+
+if TYPE_CHECKING:
+    from ietool.text.tokens import Tokens
+
+LONGEST = 150
+"""Longer runs of tokens are cut into pieces, which keeps the parser's work bounded."""
+
+
+class Gap(IntEnum):
+    """What stands before a token."""
+
+    NONE = 0
+    SPACE = 1
+    LINE = 2
+    PARAGRAPH = 3
+
+
+def gap_of(space: str) -> Gap:
+    breaks = space.count("\n") or space.count("\r")
+    if breaks:
+        return Gap.PARAGRAPH if breaks > 1 else Gap.LINE
+    return Gap.SPACE if space else Gap.NONE
+
+
+def sentence_starts(tokens: Tokens, wrapped: Sequence[bool]) -> Flags:
+    """`wrapped` says, for each passage, whether it was broken into lines of a fixed width."""
+
+    def after(flags: Flags) -> Flags:
+        return np.roll(flags, 1)
+
+    glued = tokens.gap == Gap.NONE
+    capital = tokens.where(lambda word: word[:1].isupper())
+    opens = ~tokens.where(lambda word: word[:1].islower() or word in ",;:.)]")
+    initial = tokens.where(lambda word: len(word) == 1 and word.isupper())
+    short = tokens.among({"."}) & after(tokens.among(ABBREVIATIONS) | initial)
+    stop = tokens.among({".", "!", "?", "。", "।"}) & ~short
+    stop |= after(stop) & glued & tokens.among({'"', "'", ")", "]"})
+    # "... said Acme Inc. The deal ..." ends a sentence after all.
+    dotted = short | tokens.where(lambda word: len(word) > 1 and word[-1] == ".")
+    plain_opener = tokens.among(ARTICLES | CLAUSE_WORDS) & tokens.where(str.istitle) & ~initial
+
+    starts = run_starts(tokens.passage) | (tokens.gap == Gap.PARAGRAPH)
+    starts |= after(stop) & opens & (~glued | tokens.where(str.istitle) & ~initial)
+    starts |= after(dotted) & plain_opener
+    starts |= (tokens.gap == Gap.LINE) & capital & (tokens.by_passage(wrapped) == 0)
+    return np.asarray(starts | (places_in_runs(starts) % LONGEST == 0))

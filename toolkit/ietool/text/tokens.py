@@ -1,0 +1,204 @@
+"""The text of many events as flat arrays, with one element a token."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from ietool.arrays import Flags, Ids, Ints, run_starts
+from ietool.records import Case, Document
+from ietool.text.lexicon import lexicon
+from ietool.text.sentences import Gap, gap_of, sentence_starts
+from ietool.text.words import FOOTNOTE, REMEMBERED, TOKEN, fold, folded_words, symbol, tidy
+
+T = TypeVar("T")
+
+MARGIN = 16
+"""Empty tokens before and after the text, so that looking at neighbours needs no bounds check."""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A title, or a stretch of a document's text, read for one case."""
+
+    case: int
+    excerpt: int
+    document: Document
+    field: Literal["title", "text"]
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        whole = self.document.title if self.field == "title" else self.document.text
+        return whole[self.start : self.end]
+
+
+class Tokens:
+    """Arrays by token: `word` indexes `words`, `start` and `end` slice `text`."""
+
+    def __init__(self, cases: Sequence[Case]) -> None:
+        self.cases = cases
+        self.passages = list(_passages(cases))
+        # Footnote marks become spaces of the same length, so that offsets hold.
+        texts = [FOOTNOTE.sub(lambda m: " " * len(m[0]), p.text) + "\n" for p in self.passages]
+        self.text = "".join(texts)
+        self.passage_offset = np.cumsum([0, *map(len, texts)])
+
+        parts = TOKEN.split(self.text)
+        edges = np.cumsum(np.fromiter(map(len, parts), np.int64, len(parts)))
+        self.start, self.end = _padded(edges[:-1:2]), _padded(edges[1::2])
+        self.words, word = _intern(parts[1::2])
+        self.word = _padded(word)
+        gaps, gap = _intern(parts[:-1:2])
+        self.gap = _padded(np.array([gap_of(g) for g in gaps], np.int8)[gap], Gap.PARAGRAPH)
+        passage = np.searchsorted(self.passage_offset, edges[:-1:2], side="right") - 1
+        self.passage = _padded(passage.astype(np.int32), -1)
+
+        self.folded_words = [fold(word) for word in self.words]
+        starts = sentence_starts(self, [_wrapped(text) for text in texts])
+        self.sentence = np.cumsum(starts, dtype=np.int32) - 1
+        self.sentence_start = np.append(np.flatnonzero(starts), len(starts))
+        """Each sentence's first token, and one more entry that closes the last."""
+        self._remembered: dict[Callable[[Tokens], Any], Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.word)
+
+    def once(self, work: Callable[[Tokens], T]) -> T:
+        """`work(self)`, shared by all the types and feature groups that ask for it."""
+        if work not in self._remembered:
+            self._remembered[work] = work(self)
+        return self._remembered[work]  # type: ignore[no-any-return]
+
+    @cached_property
+    def folded(self) -> list[str]:
+        """Each token's folded text, as a list for code that walks token by token."""
+        return list(map(self.folded_words.__getitem__, self.word.tolist()))
+
+    @cached_property
+    def lower(self) -> Ids:
+        """Each token's folded text, as a symbol."""
+        return self.symbols(fold)
+
+    @cached_property
+    def shape(self) -> Ids:
+        return self.symbols(word_shape)
+
+    @cached_property
+    def vector_row(self) -> Ints:
+        folded = np.array([symbol(word) for word in self.folded_words], np.uint32)
+        return lexicon().rows(folded)[self.word]
+
+    @cached_property
+    def case(self) -> Ints:
+        return self.by_passage(passage.case for passage in self.passages)
+
+    @cached_property
+    def excerpt(self) -> Ints:
+        """The place of the token's document among those of its case."""
+        return self.by_passage(passage.excerpt for passage in self.passages)
+
+    @cached_property
+    def in_title(self) -> Flags:
+        return self.by_passage(passage.field == "title" for passage in self.passages) == 1
+
+    @cached_property
+    def document_bounds(self) -> tuple[Ints, Ints]:
+        """For each token, its document's first token and the one after its last."""
+        starts = run_starts(self.case, self.excerpt)
+        edges, document = np.append(np.flatnonzero(starts), len(self)), np.cumsum(starts) - 1
+        return edges[document], edges[document + 1]
+
+    @cached_property
+    def shouting(self) -> Flags:
+        """Whether the token's sentence is in capitals or title case, where case says nothing."""
+        capitals = np.bincount(self.sentence, self.where(lambda word: word[:1].isupper()))
+        small = np.bincount(self.sentence, self.where(lambda word: word[:1].islower()))
+        return np.asarray((capitals > 3) & (capitals > 3 * small))[self.sentence]
+
+    def by_passage(self, numbers: Iterable[int]) -> Ints:
+        return np.array([*numbers, -1], np.int32)[self.passage]
+
+    def symbols(self, describe: Callable[[str], str]) -> Ids:
+        return np.array([symbol(describe(word)) for word in self.words], np.uint32)[self.word]
+
+    def where(self, test: Callable[[str], object]) -> Flags:
+        """Which tokens pass a test on their text as written."""
+        return np.array([bool(test(word)) for word in self.words])[self.word]
+
+    def among(self, words: Container[str]) -> Flags:
+        """Which tokens are one of some folded words."""
+        return np.array([word in words for word in self.folded_words])[self.word]
+
+    def find(self, phrases: Iterable[str]) -> Iterator[tuple[int, int]]:
+        """The spans that spell one of the phrases, within a sentence and in any case."""
+        wanted = set(filter(None, map(folded_words, phrases)))
+        lengths: dict[str, set[int]] = {}
+        for words in wanted:
+            lengths.setdefault(words[0], set()).add(len(words))
+        folded = self.folded
+        for start in np.flatnonzero(self.among(lengths)).tolist():
+            for length in sorted(lengths[folded[start]]):
+                end = start + length
+                if tuple(folded[start:end]) in wanted and self.joined(start, end):
+                    yield start, end
+
+    def joined(self, start: int, end: int) -> bool:
+        return bool(self.sentence[start] == self.sentence[end - 1])
+
+    def spell(self, start: int, end: int) -> str:
+        return tidy(self.text[self.start[start] : self.end[end - 1]])
+
+    def document_of(self, token: int) -> Document:
+        return self.passages[int(self.passage[token])].document
+
+    def offsets(self, start: int, end: int) -> tuple[int, int]:
+        """Where a span of tokens lies in its document's title or text."""
+        passage = int(self.passage[start])
+        shift = self.passages[passage].start - self.passage_offset[passage]
+        return int(self.start[start] + shift), int(self.end[end - 1] + shift)
+
+    def sentence_span(self, sentence: int) -> tuple[int, int]:
+        return int(self.sentence_start[sentence]), int(self.sentence_start[sentence + 1])
+
+
+@lru_cache(REMEMBERED)
+def word_shape(word: str) -> str:
+    """`Xxx` for `London`, `Xddd` for `A320`."""
+    classes = (
+        "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word
+    )
+    return re.sub(r"([Xx])\1{2,}", r"\1\1", "".join(classes))[:8]
+
+
+def _passages(cases: Sequence[Case]) -> Iterator[Passage]:
+    for number, case in enumerate(cases):
+        for place, excerpt in enumerate(case.excerpts):
+            document = excerpt.document
+            if excerpt.title and document.title:
+                yield Passage(number, place, document, "title", 0, len(document.title))
+            whole = ((0, len(document.text)),)
+            for start, end in whole if excerpt.ranges is None else excerpt.ranges:
+                yield Passage(number, place, document, "text", start, end)
+
+
+def _intern(strings: list[str]) -> tuple[list[str], Ints]:
+    """The distinct strings, the empty one first, and each string's place among them."""
+    distinct = list(dict.fromkeys(["", *strings]))
+    places = {string: place for place, string in enumerate(distinct)}
+    return distinct, np.fromiter(map(places.__getitem__, strings), np.int32, len(strings))
+
+
+def _padded(array: Ints, filler: int = 0) -> Ints:
+    return np.pad(array, MARGIN, constant_values=filler)
+
+
+def _wrapped(text: str) -> bool:
+    """Whether line breaks come from a fixed width, and so mean nothing."""
+    return max(map(len, text.split("\n"))) <= 130

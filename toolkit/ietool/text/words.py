@@ -1,0 +1,85 @@
+"""Splits text into words, and folds them so that spellings of one name compare equal."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+import murmurhash
+
+from ietool.text.english import ARTICLES
+
+REMEMBERED = 1 << 17
+"""How many words each memo keeps, so that memory levels off on an endless corpus."""
+
+_INVISIBLE = "\u00ad\u200b-\u200f\u2060\ufeff"
+_LETTER = rf"[\w\u0300-\u036f{_INVISIBLE}]"
+
+# This reads five times as fast as spaCy's tokenizer, which would use a third of our time budget.
+TOKEN = re.compile(
+    rf"""(
+        (?:[A-Za-z]\.){{2,}}                                # U.S.
+      | [^\W\d_]{_LETTER}* (?:['’](?![sS]\b)[^\W\d_]+)*     # O'Hare, A320
+      | \d+ (?:[.,]\d+ | [\u00a0\u202f\u2009]\d{{3}}\b)*    # 1,200.5
+      | ['’][sS]\b
+      | [^\s{_INVISIBLE}]
+    )""",
+    re.VERBOSE,
+)
+FOOTNOTE = re.compile(r"\[(?:\d{1,3}|[a-z]|citation needed|note \d+)\]|[¹²³⁰⁴-⁹†‡]+")
+
+_PLAIN = str.maketrans(
+    {
+        **dict.fromkeys("‐‑‒–—―−", "-"),
+        **dict.fromkeys("‘’‚′`", "'"),
+        **dict.fromkeys("“”„«»", '"'),
+        **{"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"},
+    }
+)
+_MARKS = re.compile(f"[\u0300-\u036f{_INVISIBLE}]")
+_PIECE = re.compile(r"[^\W\d_]+|\d+")
+
+
+def symbol(text: str) -> int:
+    """A 32-bit id for a string, the same in every process. Zero is kept to mean "nothing"."""
+    return murmurhash.hash(text.encode("utf-8", "replace")) & 0xFFFFFFFF or 1
+
+
+def fold(word: str) -> str:
+    """Without case or accents, and with one kind of dash and quote."""
+    if word.isascii():
+        return word.lower()
+    return _MARKS.sub("", unicodedata.normalize("NFKD", word.casefold().translate(_PLAIN)))
+
+
+def folded_words(text: str) -> tuple[str, ...]:
+    return tuple(map(fold, TOKEN.findall(text)))
+
+
+def name_key(text: str) -> str:
+    """What identifies a name: `The DC-3`, `DC3` and `dc–3.` share one key."""
+    return key_of_words(folded_words(text))
+
+
+def key_of_words(words: Iterable[str]) -> str:
+    first, *rest = *words, ""
+    leads = first in ARTICLES and rest[0][:1].isalpha()
+    return " ".join(filter(None, map(_pieces, rest if leads else [first, *rest])))
+
+
+@lru_cache(REMEMBERED)
+def _pieces(word: str) -> str:
+    if word == "'s":
+        return ""
+    if word == "saint":
+        return "st"
+    return "and" if word == "&" else " ".join(_PIECE.findall(re.sub("[.']", "", word)))
+
+
+def tidy(text: str) -> str:
+    """As printed: on one line, with plain spaces and hyphens."""
+    if not text.isascii():
+        text = re.sub("[‐‑‒–−]", "-", re.sub(f"[{_INVISIBLE}]", "", text))
+    return " ".join(text.split())

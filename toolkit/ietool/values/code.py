@@ -1,0 +1,24 @@
+"""The `code` type: an identifier with a digit in it, such as 967, N739PA or CVE-2021-44228."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ietool.text.tokens import Tokens
+from ietool.values.entity import Name
+from ietool.values.names import named
+from ietool.values.pattern import token_spans
+from ietool.values.protocol import Candidate
+
+_CODE = re.compile(
+    r"(?<![\w.,-])(?=[A-Z‐–/-]{0,12}\d)[A-Z\d]++(?:[‐–/-][A-Z\d]++)*+(?![\w]|[.,]\d)"
+)
+
+
+class Code(Name):
+    labels = frozenset({"CARDINAL", "PRODUCT"})
+
+    def propose(self, tokens: Tokens) -> Iterator[Candidate]:
+        found = (match.span() for match in _CODE.finditer(tokens.text))
+        return named(tokens, token_spans(tokens, found, "code"))

@@ -1,0 +1,207 @@
+"""The `date` type: full, partial and relative dates, resolved against the document."""
+
+from __future__ import annotations
+
+import datetime
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ielang.plan import DateOrder
+from ietool.text.english import MONTHS, WEEKDAYS
+from ietool.text.tokens import Tokens
+from ietool.values.numbers import find_numbers, tokens_of
+from ietool.values.protocol import Candidate, Closeness, Setting, Value, ValueType
+
+_FROM_TODAY = {
+    **dict.fromkeys(("today", "tonight", "overnight"), 0),
+    **dict.fromkeys(("this morning", "this afternoon", "this evening"), 0),
+    **{"yesterday": -1, "last night": -1, "tomorrow": 1},
+}
+_FROM_LAST_DATE = {
+    **dict.fromkeys(("that day", "same day", "that night", "hours later"), 0),
+    **dict.fromkeys(("next day", "following day", "next morning", "a day later"), 1),
+    **dict.fromkeys(("previous day", "day before"), -1),
+}
+_YEAR = re.compile(r"(1[5-9]|20|21)\d\d")
+_ISO = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
+_NUMERIC = re.compile(r"(\d{1,4})([-/.‐–])(\d{1,2})\2(\d{1,4})(?![\d/])")
+_AHEAD = 30
+"""How many days after its document a date with no year may lie."""
+
+
+class _Written(NamedTuple):
+    """A calendar date as the text has it. A missing part is zero."""
+
+    start: int
+    end: int
+    year: int
+    month: int
+    day: int
+
+
+class Date(ValueType):
+    labels = frozenset({"DATE"})
+
+    def __init__(self, setting: Setting) -> None:
+        self.order = setting.dates
+
+    def read(self, text: str) -> Value | None:
+        if iso := _ISO.fullmatch(text):
+            return _value(*(int(part or 0) for part in iso.groups()))
+        return next((found.value for found in self.propose(tokens_of(text))), None)
+
+    def short_forms(self, value: Value) -> dict[str, Closeness]:
+        key = value.key
+        parts = (f"-{key[4:]}", key[:7], key[:4]) if key[0] != "-" else ()
+        return {part: Closeness.PART for part in parts if part not in (key, "-")}
+
+    def propose(self, tokens: Tokens) -> Iterator[Candidate]:
+        written = sorted([*_numeric(tokens, self.order), *_named(tokens)])
+        written = sorted([*written, *_years(tokens, written)])
+        stated = list(_resolve(tokens, written))
+        yield from stated
+        yield from _from_today(tokens)
+        yield from _from_last_date(tokens, [c for c in stated if len(c.value.key) == 10])
+
+
+def _value(year: int, month: int, day: int) -> Value | None:
+    try:
+        ordinal = datetime.date(year or 2000, month or 1, day or 1).toordinal()
+    except ValueError:
+        return None
+    parts = [f"{year:04}" if year else "-", *(f"{part:02}" for part in (month, day) if part)]
+    return Value("-".join(parts), "-".join(parts), ordinal if year else None)
+
+
+def _day(ordinal: float) -> Value | None:
+    inside = 1 <= ordinal <= datetime.date.max.toordinal()
+    return _value(*datetime.date.fromordinal(int(ordinal)).timetuple()[:3]) if inside else None
+
+
+def _numeric(tokens: Tokens, order: DateOrder | None) -> Iterator[_Written]:
+    """An ambiguous 3/4/2012 is passed over unless the spec gives the order."""
+    words = tokens.folded
+    slashed = np.roll(tokens.among({"/", "-"}), -1) | tokens.where(
+        lambda word: word.count(".") == 2
+    )
+    for start in np.flatnonzero(slashed & tokens.where(lambda w: w[:1].isdecimal())).tolist():
+        if not (found := _NUMERIC.match(tokens.text, tokens.start[start])):
+            continue
+        first, middle, last = int(found[1]), int(found[3]), int(found[4])
+        end = start + (1 if "." in words[start] else 5)
+        if len(found[1]) == 4:
+            yield _Written(start, end, first, middle, last)
+        elif len(found[4]) in (2, 4) and (order or first == middle or max(first, middle) > 12):
+            day_first = first > 12 or (middle <= 12 and order == "day_first")
+            year = last if last > 99 else last + (2000 if last < 69 else 1900)
+            yield _Written(start, end, year, *((middle, first) if day_first else (first, middle)))
+
+
+def _named(tokens: Tokens) -> Iterator[_Written]:
+    """Dates with a month's name: 24 March 2015, March 24th, Mar. 2015."""
+    words = tokens.folded
+
+    def day_at(at: int) -> int:
+        return int(words[at]) if len(words[at]) <= 2 and words[at].isdecimal() else 0
+
+    for month in np.flatnonzero(tokens.among(MONTHS)).tolist():
+        start, end = month, month + 1 + (words[month + 1] == "." and len(words[month]) <= 4)
+        before = month - 1 - (words[month - 1] == "of")
+        before -= words[before] in ("st", "nd", "rd", "th")
+        if (day := day_at(end)) and tokens.joined(month, end + 1) and words[end + 1] != ":":
+            end += 1 + (words[end + 1] in ("st", "nd", "rd", "th"))
+        elif (day := day_at(before)) and tokens.joined(before, month + 1):
+            start = before
+        else:
+            day = 0
+        at = end + (words[end] in (",", "of"))
+        year = int(words[at]) if _YEAR.fullmatch(words[at]) and tokens.joined(month, at + 1) else 0
+        if day or year:
+            end = at + 1 if year else end - (words[end - 1] == ".")
+            yield _Written(start, end, year, MONTHS[words[month]], day)
+
+
+def _years(tokens: Tokens, written: list[_Written]) -> Iterator[_Written]:
+    taken = {at for date in written for at in range(date.start, date.end)}
+    for at in np.flatnonzero(tokens.where(_YEAR.fullmatch)).tolist():
+        if at not in taken:
+            yield _Written(at, at + 1, int(tokens.folded[at]), 0, 0)
+
+
+def _resolve(tokens: Tokens, written: list[_Written]) -> Iterator[Candidate]:
+    """A missing year comes from the document's date, or else from the years in its text."""
+    first_token, _ = tokens.document_bounds
+    votes: dict[int, Counter[int]] = defaultdict(Counter)
+    for date in written:
+        if date.year:
+            years = votes[first_token[date.start]]
+            years[date.year] += 1 + (date.month > 0) + 2 * (not years)
+    for start, end, year, month, day in written:
+        today = tokens.document_of(start).date
+        if year:
+            readings = [(year, "full" if day else "month" if month else "year")]
+        elif today:
+            ahead = (month - today.month) * 30.5 + day - today.day
+            readings = [(today.year - (ahead > _AHEAD) + (ahead < _AHEAD - 365), "dated")]
+        else:
+            likely = [year for year, _ in votes[first_token[start]].most_common(2)] or [0]
+            readings = list(zip(likely, ("likeliest-year", "other-year"), strict=False))
+        for year, kind in readings:
+            if value := _value(year, month, day):
+                yield Candidate(start, end, value, kind)
+
+
+def _from_today(tokens: Tokens) -> Iterator[Candidate]:
+    words = tokens.folded
+    for start, end in tokens.find([*WEEKDAYS, *_FROM_TODAY]):
+        if not (today := tokens.document_of(start).date):
+            continue
+        if words[start] in WEEKDAYS:
+            shift = -((today.weekday() - WEEKDAYS[words[start]]) % 7)
+            if words[start - 1] == "next":
+                shift += 7
+            elif words[start - 1] == "last" and not shift:
+                shift = -7
+            kind = f"weekday{shift:+}"
+        else:
+            shift, kind = _FROM_TODAY[" ".join(words[start:end])], "relative"
+        if value := _day(today.toordinal() + shift):
+            yield Candidate(start, end, value, kind)
+    for start, end, days in _stretches(tokens, "ago"):
+        if (today := tokens.document_of(start).date) and (value := _day(today.toordinal() - days)):
+            yield Candidate(start, end, value, "ago")
+
+
+def _from_last_date(tokens: Tokens, stated: list[Candidate]) -> Iterator[Candidate]:
+    """Phrases such as "two days later" count from the date before, which may be one too."""
+    steps = [
+        *(
+            (s, e, _FROM_LAST_DATE[" ".join(tokens.folded[s:e])])
+            for s, e in tokens.find(_FROM_LAST_DATE)
+        ),
+        *_stretches(tokens, "later"),
+    ]
+    dates = {c.start: c.value for c in stated if c.kind != "other-year"}
+    last, last_at = None, 0
+    for start, end, days in sorted([*steps, *((at, at, 0) for at in dates)]):
+        if start == end:
+            last, last_at = dates[start], start
+        elif last and last.number and tokens.passage[start] == tokens.passage[last_at]:
+            if last := _day(last.number + days):
+                yield Candidate(start, end, last, "stepped")
+
+
+def _stretches(tokens: Tokens, word: str) -> Iterator[tuple[int, int, int]]:
+    """The spans of "three days <word>", and their lengths in days."""
+    words = tokens.folded
+    for start, end, amount, _, _ in tokens.once(find_numbers):
+        if (
+            words[end + 1] == word
+            and words[end] in ("day", "days")
+            and tokens.joined(start, end + 2)
+        ):
+            yield start, end + 2, int(amount)

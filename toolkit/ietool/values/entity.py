@@ -1,0 +1,76 @@
+"""Entity labels as types. A cheap proposer finds the candidates; spaCy's label is evidence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from ietool.text.english import NAME_SUFFIXES
+from ietool.text.tokens import Tokens
+from ietool.values.count import Count
+from ietool.values.date import Date
+from ietool.values.money import Money
+from ietool.values.names import find_names, name, named
+from ietool.values.numbers import find_numbers
+from ietool.values.protocol import Candidate, Closeness, Setting, Value, ValueType
+
+
+class Name(ValueType):
+    def __init__(self, setting: Setting) -> None:
+        pass
+
+    def read(self, text: str) -> Value | None:
+        return name(text)
+
+    def propose(self, tokens: Tokens) -> Iterator[Candidate]:
+        return iter(tokens.once(find_names))
+
+
+class Person(Name):
+    def propose(self, tokens: Tokens) -> Iterator[Candidate]:
+        for candidate in tokens.once(find_names):
+            words = candidate.value.key.split()
+            if len(words) <= 5 and "".join(words).isalpha() and not {"and", "of"} & set(words):
+                yield candidate
+
+    def short_forms(self, value: Value) -> Mapping[str, Closeness]:
+        words = [word for word in value.key.split() if word not in NAME_SUFFIXES]
+        if len(words) < 2:
+            return {}
+        forms = {words[0]: Closeness.PART, words[-1]: Closeness.PART}
+        forms[f"{words[0]} {words[-1]}"] = forms[" ".join(words)] = Closeness.ALIAS
+        return {key: closeness for key, closeness in forms.items() if key != value.key}
+
+
+class Figure(Name):
+    """A number and the few tokens after it, as in "3:45 p.m.", "12 percent" and "21st"."""
+
+    def propose(self, tokens: Tokens) -> Iterator[Candidate]:
+        spans = [
+            (number.start, end, "figure")
+            for number in tokens.once(find_numbers)
+            for end in range(number.end, number.end + 4)
+            if tokens.joined(number.start, end) and tokens.folded[end - 1] not in ",.:;-()"
+        ]
+        return named(tokens, spans)
+
+
+_READERS: dict[str, type[Name | Count | Date | Money]] = {
+    **{"PERSON": Person, "CARDINAL": Count, "DATE": Date, "MONEY": Money},
+    **dict.fromkeys(("TIME", "PERCENT", "QUANTITY", "ORDINAL"), Figure),
+}
+
+
+class Entity(ValueType):
+    def __init__(self, setting: Setting, *, label: str, only: bool = False) -> None:
+        self.labels, self.required = frozenset({label}), label if only else None
+        self.reader = _READERS.get(label, Name)(setting)
+
+    def read(self, text: str) -> Value | None:
+        return self.reader.read(text)
+
+    def propose(self, tokens: Tokens) -> Iterator[Candidate]:
+        found = self.reader.propose(tokens)
+        return (c._replace(label=self.required) for c in found) if self.required else found
+
+    def short_forms(self, value: Value) -> Mapping[str, Closeness]:
+        return self.reader.short_forms(value)

@@ -1,0 +1,83 @@
+"""The `money` type: "$1.5 million", "70 mln dlrs", "€3bn". Currencies are never converted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ietool.text.sentences import Gap
+from ietool.text.tokens import Tokens
+from ietool.text.words import folded_words
+from ietool.values.numbers import Number, find_numbers, plain_number, qualifier, tokens_of
+from ietool.values.protocol import Candidate, Setting, Value, ValueType
+
+_NAMES = {
+    "USD": "$,US$,U.S.$,dollars,dollar,dlrs,dlr,US dollars,U.S. dollars,U.S. dlrs",
+    "EUR": "€,euros,euro",
+    "GBP": "£,pounds,stg,pounds sterling",
+    "JPY": "¥,JP¥,yen",
+    "CNY": "CN¥,RMB,yuan",
+    "INR": "₹,Rs,rupees",
+    "PHP": "₱",
+    "KRW": "₩,won",
+    "CHF": "Swiss francs",
+    "CAD": "C$,CA$,Canadian dollars,Canadian dlrs",
+    "AUD": "A$,AU$,Australian dollars,Australian dlrs",
+    "NZD": "NZ$",
+    "HKD": "HK$",
+    "TWD": "NT$",
+    "MXN": "MX$,Mex$",
+}
+_SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9}
+
+
+class Money(ValueType):
+    labels = frozenset({"MONEY"})
+
+    def __init__(self, setting: Setting, *, currency: str = "USD") -> None:
+        self.currency = currency.upper()
+        self.codes = {
+            folded_words(name): code
+            for code, names in {self.currency: self.currency, **_NAMES}.items()
+            for name in (code, *names.split(","))
+        }
+        for pair in setting.slot.alias_pairs:
+            for name, other in (pair, pair[::-1]):
+                if code := self.codes.get(folded_words(other)):
+                    self.codes.setdefault(folded_words(name), code)
+
+    def read(self, text: str) -> Value | None:
+        tokens = tokens_of(text)
+        if found := next(self.propose(tokens), None):
+            return found.value
+        bare = [n for n in find_numbers(tokens) if not tokens.folded[n.end]]
+        return _money(bare[0].amount, self.currency) if bare else None
+
+    def propose(self, tokens: Tokens) -> Iterator[Candidate]:
+        for number in tokens.once(find_numbers):
+            if found := self._amount(tokens, number):
+                yield found
+
+    def _amount(self, tokens: Tokens, number: Number) -> Candidate | None:
+        words, (start, end, amount, _, _) = tokens.folded, number
+        if words[end] in _SHORT_SCALES and tokens.gap[end] == Gap.NONE:
+            amount, end = amount * _SHORT_SCALES[words[end]], end + 1
+        for length in (2, 1):
+            sign = tuple(words[start - length : start])
+            if sign in self.codes and (len(sign[-1]) == 1 or sign[-1].upper() == self.codes[sign]):
+                code, start = self.codes[sign], start - length
+                break
+            if (name := tuple(words[end : end + length])) in self.codes and len(name[-1]) > 1:
+                code, end = self.codes[name], end + length
+                break
+        else:
+            if words[end] not in ("€", "£"):
+                return None
+            code, end = self.codes[words[end],], end + 1
+        if not tokens.joined(start, end):
+            return None
+        return Candidate(start, end, _money(amount, code), code, qualifier(tokens, start, end))
+
+
+def _money(amount: float, code: str) -> Value:
+    printed = f"{plain_number(round(amount, 2))} {code}"
+    return Value(printed, printed, amount)

@@ -1,0 +1,89 @@
+"""Finds runs of capitalised words, and every shorter name inside them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from ietool.arrays import Flags
+from ietool.text.english import ABBREVIATIONS, FUNCTION_WORDS, MONTHS, NAME_JOINERS, WEEKDAYS
+from ietool.text.sentences import Gap
+from ietool.text.tokens import Tokens
+from ietool.text.words import key_of_words, name_key, tidy
+from ietool.values.protocol import Candidate, Value
+
+LONGEST = 9
+"""Tokens in a name, punctuation included."""
+
+_KINDS = ("inner", "head", "tail", "whole")
+
+
+def name(text: str) -> Value | None:
+    return Value(key, tidy(text)) if (key := name_key(text)) else None
+
+
+def named(tokens: Tokens, spans: Iterable[tuple[int, int, str]]) -> Iterator[Candidate]:
+    """Candidates that are printed as the text has them, from spans and their kinds."""
+    text, words, seen = tokens.text, tokens.folded, dict[str, Value]()
+    starts, ends = tokens.once(_offsets)
+    for start, end, kind in spans:
+        written = text[starts[start] : ends[end - 1]]
+        if (value := seen.get(written)) is None:
+            value = seen[written] = Value(key_of_words(words[start:end]), tidy(written))
+        if value.key:
+            yield Candidate(start, end, value, kind)
+
+
+def _offsets(tokens: Tokens) -> tuple[memoryview, memoryview]:
+    """Views that index several times as fast as the arrays do."""
+    return tokens.start.data, tokens.end.data
+
+
+def find_names(tokens: Tokens) -> list[Candidate]:
+    """The kind says whether a name is the whole of its run, its head, its tail or inside it."""
+    glued = tokens.gap == Gap.NONE
+    opener = _capitalised(tokens)
+    digits = tokens.where(lambda word: word[:1].isdigit())
+    hyphen = tokens.among({"-", "/"}) & glued & np.roll(glued, -1)
+    word = opener | digits
+    dot = tokens.among({"."}) & np.roll(tokens.among(ABBREVIATIONS) | tokens.where(_initial), 1)
+    inside = word | hyphen | dot | tokens.among(NAME_JOINERS | {"&", "'s"})
+
+    # A name neither starts nor stops in the middle of a code such as 737-800 or 747SP.
+    tied = glued & word & np.roll(word, 1)
+    tied |= np.roll(hyphen, 1) & np.roll(word, 2) & (digits | (word & np.roll(digits, 2)))
+    can_start = (opener | digits & np.roll(tied & opener, -1)) & ~tied
+    can_end = word & ~np.roll(tied, -1) & ~(np.roll(hyphen, -1) & np.roll(tied, -2))
+    next_word = np.where(np.roll(hyphen | dot, -1), np.roll(word, -2), np.roll(opener, -1))
+    last_word = np.where(np.roll(hyphen | dot, 1), np.roll(opener, 2), np.roll(opener, 1))
+    last_word &= tokens.sentence == np.roll(tokens.sentence, 1)
+    next_word &= tokens.sentence == np.roll(tokens.sentence, -1)
+
+    spans: list[tuple[int, int, str]] = []
+    start = np.flatnonzero(can_start)
+    for length in range(1, LONGEST + 1):
+        last = start + length - 1
+        start = start[inside[last] & (tokens.sentence[last] == tokens.sentence[start])]
+        first = start[can_end[start + length - 1]]
+        kinds = ~last_word[first] + 2 * ~next_word[first + length - 1]
+        spans += [
+            (s, s + length, _KINDS[k]) for s, k in zip(first.tolist(), kinds.tolist(), strict=True)
+        ]
+    return list(named(tokens, spans))
+
+
+def _initial(word: str) -> bool:
+    return len(word) == 1 and word.isupper()
+
+
+def _capitalised(tokens: Tokens) -> Flags:
+    """Letters of scripts without case count as capitals."""
+    capital = tokens.where(lambda word: word[:1].isalpha() and not word.islower())
+    grammar = tokens.among(FUNCTION_WORDS)
+    coded = np.roll(tokens.among({"-", "."}), -1) & tokens.where(_initial)
+    acronym = tokens.where(lambda word: len(word) > 1 and word.isupper()) & ~tokens.shouting
+    calendar = tokens.among(WEEKDAYS) | tokens.among(MONTHS) & np.roll(
+        tokens.where(str.isdigit), -1
+    )
+    return np.asarray(capital & (~grammar | coded | acronym) & ~calendar)

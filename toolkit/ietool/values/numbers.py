@@ -1,0 +1,131 @@
+"""Finds the numbers in text, in digits or in words, with the words that bound them."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from text_to_num import text2num
+
+from ietool.records import Case, Document, Event, Excerpt
+from ietool.text.sentences import Gap
+from ietool.text.tokens import MARGIN, Tokens
+
+NUMBER_WORDS = frozenset(
+    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
+    hundred thousand million billion""".split()
+)
+SCALES = {
+    **{"dozen": 12, "hundred": 100, "thousand": 1e3, "lakh": 1e5, "crore": 1e7},
+    **dict.fromkeys(("million", "mln"), 1e6),
+    **dict.fromkeys(("billion", "bln", "bn"), 1e9),
+    "trillion": 1e12,
+}
+_BEFORE = {
+    "at least": "at least,more than,over,above,in excess of,upwards of,no fewer than,"
+    "no less than,exceeding,exceeded,topped,surpassed,>",
+    "about": "about,around,some,roughly,approximately,nearly,almost,estimated,estimated at,"
+    "close to,~",
+    "up to": "up to,as many as,as much as,at most,fewer than,less than,under,no more than,<",
+}
+QUALIFIERS = {tuple(p.split()): name for name, text in _BEFORE.items() for p in text.split(",")}
+_AFTER = {("or", "more"): "at least", ("or", "so"): "about", ("or", "fewer"): "up to"}
+_GROUPED = re.compile(r"\d{1,3}([,\s]\d{3})+(\.\d+)?|\d{1,18}(\.\d{1,18})?")
+
+
+class Number(NamedTuple):
+    start: int
+    end: int
+    amount: float
+    spelled: bool
+    step: float
+    """The size of its last significant digit: 10 for 260, 0.01 for 29.92."""
+
+
+def find_numbers(tokens: Tokens) -> list[Number]:
+    begins = tokens.where(lambda word: word[:1].isdecimal()) | tokens.among(
+        NUMBER_WORDS | {"dozen"}
+    )
+    numbers: list[Number] = []
+    for start in np.flatnonzero(begins).tolist():
+        if (not numbers or start >= numbers[-1].end) and (number := _number_at(tokens, start)):
+            numbers.append(number)
+    return numbers
+
+
+def qualifier(tokens: Tokens, start: int, end: int) -> str | None:
+    """How the words around a span bound or round it."""
+    words = tokens.folded
+    for length in (3, 2, 1):
+        if found := QUALIFIERS.get(tuple(words[start - length : start])):
+            return found if tokens.joined(start - length, end) else None
+    if words[end] == "+" or words[end : end + 2] == ["-", "plus"]:
+        return "at least"
+    return _AFTER.get((words[end], words[end + 1]))
+
+
+def tokens_of(text: str) -> Tokens:
+    """A table cell as tokens, so that cells and prose go through the same readers."""
+    return Tokens([Case(Event(""), (Excerpt(Document("", text)),))])
+
+
+def plain_number(amount: float) -> str:
+    return np.format_float_positional(round(amount, 6), trim="-")
+
+
+@lru_cache(4096)
+def read_digits(word: str) -> tuple[float, float] | None:
+    """The amount that a token of digits states, and its step."""
+    if len(word) > 30 or not _GROUPED.fullmatch(word):
+        return None
+    digits = re.sub(r"[,\s]", "", word)
+    whole, _, fraction = digits.partition(".")
+    zeros = min(len(whole) - len(whole.rstrip("0")), 1)
+    return float(digits), 10.0 ** (-len(fraction) if fraction else zeros)
+
+
+def _number_at(tokens: Tokens, start: int) -> Number | None:
+    words = tokens.folded
+    spelled = not words[start][0].isdecimal()
+    if spelled:
+        end, amount = _spelled_at(tokens, start)
+        step = 1.0
+        if words[start] in SCALES and words[start - 1] == "a":
+            start -= 1
+            if words[start - 1] == "half":
+                start, amount = start - 1, amount / 2
+    elif digits := read_digits(words[start]):
+        end, (amount, step) = start + 1, digits
+    else:
+        return None
+    while words[end] in SCALES and tokens.joined(start, end + 1):
+        amount, step, end = amount * SCALES[words[end]], step * SCALES[words[end]], end + 1
+    return Number(start, end, amount, spelled, step) if tokens.joined(start, end) else None
+
+
+def _spelled_at(tokens: Tokens, start: int) -> tuple[int, float]:
+    """The longest run of words from `start` that is one number."""
+    words, end = tokens.folded, start + 1
+    while end < start + MARGIN and (
+        words[end] in NUMBER_WORDS
+        or (words[end] == "-" and tokens.gap[end] == Gap.NONE)
+        or (words[end] == "and" and words[end - 1] in SCALES)
+    ):
+        end += 1
+    for stop in range(end, start, -1):
+        if words[stop - 1] in NUMBER_WORDS:
+            amount = _read_words(" ".join(word for word in words[start:stop] if word != "-"))
+            if amount is not None:
+                return stop, amount
+    return start + 1, SCALES[words[start]]
+
+
+@lru_cache(4096)
+def _read_words(text: str) -> int | None:
+    try:
+        return int(text2num(text, "en"))
+    except ValueError:
+        return None

@@ -1,0 +1,45 @@
+"""The `phrase` type: any short run of words that does not cross a clause."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ietool.text.english import CLAUSE_WORDS, FUNCTION_WORDS, PREPOSITIONS
+from ietool.text.sentences import Gap
+from ietool.text.tokens import Tokens
+from ietool.values.entity import Name
+from ietool.values.names import named
+from ietool.values.protocol import Candidate, Setting
+
+_KINDS = ("phrase-inner", "phrase-head", "phrase-tail", "phrase-whole")
+
+
+class Phrase(Name):
+    def __init__(self, setting: Setting, *, longest: int = 6) -> None:
+        self.longest = longest
+
+    def propose(self, tokens: Tokens) -> Iterator[Candidate]:
+        glued = tokens.gap == Gap.NONE
+        word = tokens.where(lambda word: word[:1].isalnum())
+        content = word & ~tokens.among(FUNCTION_WORDS)
+        hyphen = tokens.among({"-", "/"}) & glued & np.roll(glued, -1)
+        inside = word & ~tokens.among(CLAUSE_WORDS) | hyphen | tokens.among({"&", "'s", "."})
+        words_so_far, prepositions_so_far = np.cumsum(word), np.cumsum(tokens.among(PREPOSITIONS))
+
+        start = np.flatnonzero(content & ~np.roll(hyphen, 1))
+        length = 0
+        while len(start):
+            length += 1
+            last = start + length - 1
+            start = start[
+                inside[last]
+                & (tokens.sentence[last] == tokens.sentence[start])
+                & (words_so_far[last] - words_so_far[start] < self.longest)
+                & (prepositions_so_far[last] - prepositions_so_far[start] <= 2)
+            ]
+            first = start[content[start + length - 1] & ~hyphen[start + length]]
+            kinds = ~content[first - 1] + 2 * ~content[first + length]
+            pairs = zip(first.tolist(), kinds.tolist(), strict=True)
+            yield from named(tokens, ((at, at + length, _KINDS[kind]) for at, kind in pairs))
