@@ -1,0 +1,112 @@
+"""JSON Lines files of filled events and documents, read without holding them in memory."""
+
+from __future__ import annotations
+
+import sqlite3
+import weakref
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from ietool.errors import InputError
+from ietool.records import Document
+from ietool.results import Answer, FilledEvent
+
+Record = TypeVar("Record", FilledEvent, Document)
+Shape = TypeVar("Shape")
+
+
+class _Identified(msgspec.Struct):
+    id: str
+
+
+def event_line(event: FilledEvent) -> bytes:
+    record: dict[str, Any] = {
+        "id": event.id,
+        "documents": event.documents,
+        "slots": {slot: list(map(_fields, answers)) for slot, answers in event.slots.items()},
+    }
+    rivals = {slot: list(map(_fields, found)) for slot, found in event.rivals.items() if found}
+    optional = {"keys": event.keys, "rivals": rivals, "lost": event.lost}
+    return msgspec.json.encode(record | {k: v for k, v in optional.items() if v}) + b"\n"
+
+
+def document_line(document: Document) -> bytes:
+    return msgspec.json.encode(document) + b"\n"
+
+
+def _fields(answer: Answer) -> dict[str, Any]:
+    fields = {
+        "value": answer.value,
+        "confidence": float(answer.confidence),
+        "source": answer.source,
+        "evidence": answer.evidence,
+        "qualifier": answer.qualifier,
+        "certainty": None if answer.certainty is None else float(answer.certainty),
+        "link": answer.link,
+        "rules": answer.rules or None,
+    }
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def scratch_database(owner: object, schema: str) -> sqlite3.Connection:
+    """A database that spills to a temporary file as it grows, and goes when its owner does."""
+    database = sqlite3.connect("", check_same_thread=False)
+    database.execute(schema)
+    weakref.finalize(owner, database.close)
+    return database
+
+
+class Lines(Generic[Record]):
+    """One record a line. The first look-up by id indexes the file."""
+
+    def __init__(self, path: Path, kind: type[Record]) -> None:
+        self.path = path
+        self._kind: type[Record] = kind
+
+    def __iter__(self) -> Iterator[Record]:
+        return (record for _, record in self._scan(self._kind))
+
+    def ids(self) -> Iterator[str]:
+        return (record.id for _, record in self._scan(_Identified))
+
+    def __contains__(self, id: str) -> bool:
+        return self._offset(id) is not None
+
+    def get(self, id: str) -> Record | None:
+        if (offset := self._offset(id)) is None:
+            return None
+        with self.path.open("rb") as file:
+            file.seek(offset)
+            return self._decode(file.readline(), self._kind, self.path)
+
+    def _offset(self, id: str) -> int | None:
+        query = "SELECT offset FROM lines WHERE id = ?"
+        row = self._index.execute(query, (id.encode(errors="replace"),)).fetchone()
+        return row[0] if row else None
+
+    @cached_property
+    def _index(self) -> sqlite3.Connection:
+        index = scratch_database(self, "CREATE TABLE lines (id PRIMARY KEY, offset) WITHOUT ROWID")
+        rows = ((record.id.encode(), offset) for offset, record in self._scan(_Identified))
+        index.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", rows)
+        return index
+
+    def _scan(self, shape: type[Shape]) -> Iterator[tuple[int, Shape]]:
+        offset = 0
+        with self.path.open("rb") as file:
+            for number, line in enumerate(file, start=1):
+                if line.strip():
+                    yield offset, self._decode(line, shape, f"{self.path}:{number}")
+                offset += len(line)
+
+    @staticmethod
+    def _decode(line: bytes, shape: type[Shape], place: object) -> Shape:
+        try:
+            return msgspec.json.decode(line, type=shape)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            problem = f"this line of the results is damaged ({error})"
+            raise InputError(problem, place, "run again to write the results afresh") from None

@@ -1,0 +1,86 @@
+"""A folder of results, opened for reading."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ietool.errors import InputError
+from ietool.records import Document
+from ietool.report.lines import Lines
+from ietool.report.manifest import DOCUMENTS, EVENTS, MODEL, Manifest
+from ietool.report.table import table_rows
+from ietool.results import FilledEvent
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class Results:
+    """The filled events of one run. They are read from disk as they are needed."""
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder = folder
+        self.plan = manifest.plan
+        self.evaluation = manifest.evaluation
+        self.notes = manifest.notes
+        self.stamp = manifest.stamp
+        self._manifest = manifest
+
+    @classmethod
+    def open(cls, folder: Path | str) -> Results:
+        return cls(Path(folder), Manifest.read(Path(folder)))
+
+    def path(self, usual_name: str) -> Path:
+        """Where a file such as `events.csv` is: elsewhere, if the user's own has that name."""
+        written = self._manifest.files.get(usual_name)
+        return self.folder / (written.name if written else usual_name)
+
+    @property
+    def model_folder(self) -> Path:
+        return self.path(MODEL)
+
+    def intact(self) -> bool:
+        """Whether all that the run wrote is still there, as it was written."""
+        return all(written.unchanged(self.folder) for written in self._manifest.files.values())
+
+    def __len__(self) -> int:
+        return self._manifest.events
+
+    def __iter__(self) -> Iterator[FilledEvent]:
+        return iter(self._events)
+
+    def __contains__(self, id: str) -> bool:
+        return id in self._events
+
+    def get(self, id: str) -> FilledEvent | None:
+        return self._events.get(id)
+
+    def __getitem__(self, id: str) -> FilledEvent:
+        if event := self.get(id):
+            return event
+        close = difflib.get_close_matches(id, self._events.ids(), n=1)  # type: ignore[call-overload]
+        remedy = f"did you mean {close[0]}?" if close else "take an id from the table of results"
+        raise InputError(f"there is no event with the id {id}", self.folder, remedy)
+
+    def documents(self, ids: Iterable[str]) -> list[Document]:
+        """Those of the named documents that the results hold, in the order asked for."""
+        return [document for id in ids if (document := self._documents.get(id))]
+
+    def to_dataframe(self) -> pandas.DataFrame:
+        """The columns of `events.csv`. Counts are nullable integers and blanks are missing."""
+        import pandas
+
+        header, *rows = table_rows(self.plan, self)
+        return pandas.DataFrame(rows, columns=header, dtype=object).convert_dtypes()
+
+    @cached_property
+    def _events(self) -> Lines[FilledEvent]:
+        return Lines(self.path(EVENTS), FilledEvent)
+
+    @cached_property
+    def _documents(self) -> Lines[Document]:
+        return Lines(self.path(DOCUMENTS), Document)
