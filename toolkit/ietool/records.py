@@ -55,3 +55,5 @@ class Case:
 
     event: Event
     excerpts: tuple[Excerpt, ...]
+    discovered: bool = False
+    """The event was found in the corpus, so its keys are to be filled too."""

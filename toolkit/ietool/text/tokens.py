@@ -177,6 +177,15 @@ def word_shape(word: str) -> str:
     return re.sub(r"([Xx])\1{2,}", r"\1\1", "".join(classes))[:8]
 
 
+@lru_cache(REMEMBERED)
+def word_stem(word: str) -> str:
+    """Crude, but it lets `wounds` learn from `wounded`, and one number from another."""
+    plain = fold(word)
+    if plain[:1].isdigit():
+        return word_shape(plain)
+    return re.sub(r"(?<=...)(?:ed|ing|e?s|e)$", "", plain)[:7]
+
+
 def _passages(cases: Sequence[Case]) -> Iterator[Passage]:
     for number, case in enumerate(cases):
         for place, excerpt in enumerate(case.excerpts):

@@ -51,8 +51,13 @@ class Aliases:
             self.same.update(dict.fromkeys(keys, tuple(ranked)))
         self.renames = bool(self.same) or "words" in self.rules
 
-    def same_as(self, text: str) -> tuple[str, ...]:
-        return self.same.get(name_key(text), ()) if self.same else ()
+    def spellings(self, text: str) -> list[str]:
+        """The other ways to write a name in full: those of its class, and what `drop` leaves."""
+        if not (self.same or self.dropped):
+            return []
+        key = name_key(text)
+        stem = self.stem(key)
+        return [self.spelling[k] for k in self.same.get(key, ())] + [stem] * (stem != key)
 
     def canonical(self, value: Value) -> Value:
         if value.number is not None:

@@ -32,6 +32,7 @@ _BEFORE = {
     "up to": "up to,as many as,as much as,at most,fewer than,less than,under,no more than,<",
 }
 QUALIFIERS = {tuple(p.split()): name for name, text in _BEFORE.items() for p in text.split(",")}
+_QUALIFIER_ENDS = frozenset(words[-1] for words in QUALIFIERS)
 _AFTER = {("or", "more"): "at least", ("or", "so"): "about", ("or", "fewer"): "up to"}
 _GROUPED = re.compile(r"\d{1,3}([,\s]\d{3})+(\.\d+)?|\d{1,18}(\.\d{1,18})?")
 
@@ -56,12 +57,21 @@ def find_numbers(tokens: Tokens) -> list[Number]:
     return numbers
 
 
+def lead_of(tokens: Tokens, start: int) -> int:
+    """Where the qualifier before a token starts, or the token itself if it has none."""
+    words = tokens.folded
+    if words[start - 1] in _QUALIFIER_ENDS:
+        for lead in range(start - 3, start):
+            if tuple(words[lead:start]) in QUALIFIERS and tokens.joined(lead, start + 1):
+                return lead
+    return start
+
+
 def qualifier(tokens: Tokens, start: int, end: int) -> str | None:
     """How the words around a span bound or round it."""
     words = tokens.folded
-    for length in (3, 2, 1):
-        if found := QUALIFIERS.get(tuple(words[start - length : start])):
-            return found if tokens.joined(start - length, end) else None
+    if (lead := lead_of(tokens, start)) < start:
+        return QUALIFIERS[tuple(words[lead:start])]
     if words[end] == "+" or words[end : end + 2] == ["-", "plus"]:
         return "at least"
     return _AFTER.get((words[end], words[end + 1]))

@@ -25,8 +25,7 @@ class SlotType:
 
     def _read(self, text: str) -> Value | None:
         """The value that the first type able to read the text gives, or failing that an alias."""
-        spellings = (self.aliases.spelling[key] for key in self.aliases.same_as(text))
-        for name in (text, *spellings):
+        for name in (text, *self.aliases.spellings(text)):
             for each in self.types:
                 if value := each.read(name):
                     return self.aliases.canonical(value)

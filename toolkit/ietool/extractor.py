@@ -1,0 +1,134 @@
+"""An extractor: a plan with all that was learned under it. It fills events from their documents."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ielang.plan import Plan
+from ietool import plugins, store
+from ietool.arrays import Flags, Floats
+from ietool.features.protocol import FeatureGroup
+from ietool.fill.answers import evidence_of, filled_events
+from ietool.fill.protocol import Aggregator, Option
+from ietool.mentions.confirm import unconfirmed
+from ietool.mentions.propose import propose
+from ietool.mentions.schema import Known, Schema, known_names
+from ietool.mentions.table import Mentions
+from ietool.models.protocol import Lesson, Memo, Model
+from ietool.records import Case
+from ietool.results import Evidence, FilledEvent
+from ietool.runtime.cache import digest
+from ietool.supervise.complete import with_internal, with_keys
+from ietool.supervise.match import match
+from ietool.text.parser import Parser
+from ietool.text.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that an extractor made of some cases."""
+
+    mentions: Mentions
+    scores: Floats
+    unconfirmed: Flags
+    options: list[Option]
+
+    def events(self) -> list[FilledEvent]:
+        return filled_events(self.mentions, self.options, self.scores, self.unconfirmed)
+
+
+class Extractor:
+    def __init__(self, plan: Plan, known: Known) -> None:
+        """One that has learned nothing yet."""
+        self.plan = plan
+        self.groups: list[FeatureGroup] = [
+            plugins.build("feature_groups", g) for g in plan.features
+        ]
+        self.model: Model = plugins.build("models", plan.model, self.groups)
+        self.aggregator: Aggregator = plugins.build("aggregators", plan.aggregator)
+        keys = () if self.model.entities_only or plan.relation else plan.keys
+        self.schema = Schema(plan, (*plan.slots, *keys), known)
+
+    @staticmethod
+    def prepare(plan: Plan, cases: Sequence[Case], parser: Parser) -> tuple[Extractor, Lesson]:
+        """A new extractor, and the mentions and matches that it would learn from."""
+        events = [with_keys(case.event) for case in cases]
+        extractor = Extractor(plan, known_names((*plan.slots, *plan.keys), events))
+        taught = [
+            replace(case, event=with_internal(event, extractor.schema))
+            for case, event in zip(cases, events, strict=True)
+            if case.excerpts
+        ]
+        # Ordered by content, so that neither the order of the rows nor their ids change a fold.
+        taught.sort(key=lambda c: digest([e.document.text for e in c.excerpts], c.event.cells))
+        mentions = extractor.mentions(taught, parser)
+        return extractor, Lesson(mentions, match(mentions, [c.event for c in taught]), parser)
+
+    @staticmethod
+    def train(
+        plan: Plan,
+        cases: Sequence[Case],
+        parser: Parser,
+        *,
+        memo: Memo | None = None,
+        threads: int = 1,
+    ) -> Extractor:
+        extractor, lesson = Extractor.prepare(plan, cases, parser)
+        lesson = replace(lesson, memo=memo or lesson.memo, threads=threads)
+        scores = extractor.model.fit(lesson)
+        confirmed = ~unconfirmed(lesson.mentions, scores, parser)
+        extractor.aggregator.fit(lesson, scores * confirmed[:, None])
+        return extractor
+
+    def mentions(self, cases: Sequence[Case], parser: Parser) -> Mentions:
+        tokens = Tokens(cases)
+        if self.model.entities_only:
+            from ietool.mentions.entities import entity_mentions
+
+            return entity_mentions(self.schema, tokens, parser)
+        return propose(self.schema, tokens)
+
+    def read(self, cases: Sequence[Case], parser: Parser) -> Reading:
+        """The cases' own cells are dropped first, so that none can inform its own prediction."""
+        blind = [replace(case, event=replace(case.event, cells={})) for case in cases]
+        mentions = self.mentions(blind, parser)
+        scores = self.model.score(mentions, parser) * mentions.allowed
+        barred = unconfirmed(mentions, scores, parser)
+        options = self.aggregator.aggregate(mentions, scores * ~barred[:, None])
+        return Reading(mentions, scores, barred, options)
+
+    def fill(self, cases: Sequence[Case]) -> list[FilledEvent]:
+        return self.read(cases, Parser()).events()
+
+    def explain(self, case: Case, slot: str, evidence: Evidence) -> list[tuple[str, float]]:
+        """The features of the mention behind some evidence, strongest first, with their weights."""
+        reading, number = self.read([case], Parser()), self.schema.number[slot]
+        mentions, scores = reading.mentions, reading.scores[:, number]
+        for row in np.argsort(-scores, kind="stable").tolist():
+            if mentions.slots[row, number] and evidence_of(mentions, row) == evidence:
+                weights = self.model.explain(mentions, row, number)
+                return sorted(weights, key=lambda pair: -abs(pair[1]))
+        return []
+
+    def saved(self) -> store.Saved:
+        states = {"model": self.model.state(), "aggregator": self.aggregator.state()}
+        return store.pack(self.plan, self.schema.known, states)
+
+    def save(self, folder: Path) -> None:
+        store.write(self.saved(), folder)
+
+    @staticmethod
+    def load(folder: Path | str) -> Extractor:
+        return Extractor.restore(store.read(Path(folder)))
+
+    @staticmethod
+    def restore(saved: store.Saved) -> Extractor:
+        plan, known, states = store.unpack(saved)
+        extractor = Extractor(plan, known)
+        extractor.model.restore(states["model"])
+        extractor.aggregator.restore(states["aggregator"])
+        return extractor

@@ -1,0 +1,161 @@
+"""The feature groups that need no parse."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ietool.arrays import Ints, coarse, highest, ranks, run_starts
+from ietool.features.protocol import Feature, FeatureGroup, feature, level
+from ietool.features.windows import EDGE, after, at, before, inside
+from ietool.mentions.table import Mentions
+from ietool.text.english import FUNCTION_WORDS
+from ietool.text.lexicon import lexicon
+from ietool.text.tokens import Tokens, word_stem
+from ietool.text.words import folded_words, symbol
+
+WINDOW = 7
+
+
+class Form(FeatureGroup):
+    def features(self, mentions: Mentions) -> Iterator[Feature]:
+        tokens, first, last = mentions.tokens, mentions.start, mentions.end - 1
+        kinds = _kinds(mentions)
+        yield feature("kind", kinds)
+        yield feature("first", tokens.lower[first])
+        yield feature("last", tokens.lower[last])
+        yield feature("word", at(tokens.once(stems), inside(mentions, 4)))
+        yield feature("length", level(last - first), kinds[:, 0])
+        yield feature(
+            "shapes", tokens.shape[first], tokens.shape[last], level(tokens.shouting[first])
+        )
+        used, value = np.unique(mentions.value, return_inverse=True)
+        values = [mentions.values[number] for number in used.tolist()]
+        yield feature("value", np.array([symbol(v.key) for v in values], np.uint32)[value])
+        amounts = np.array([-1 if v.number is None else abs(v.number) for v in values])[value]
+        if (amounts >= 0).any():
+            yield feature("size", level(coarse(amounts)) * (amounts >= 0))
+
+
+class Context(FeatureGroup):
+    def features(self, mentions: Mentions) -> Iterator[Feature]:
+        tokens = mentions.tokens
+        left_places, right_places = before(mentions, WINDOW), after(mentions, WINDOW)
+        left, right = (at(tokens.once(stems), p[:, :3], EDGE) for p in (left_places, right_places))
+        for side, words, places in (("left", left, left_places), ("right", right, right_places)):
+            for step in range(3):
+                yield feature(f"{side}{step + 1}", words[:, step])
+            yield feature(f"{side}1,2", words[:, 0], words[:, 1])
+            yield feature(f"{side}2,3", words[:, 1], words[:, 2])
+            yield feature(f"{side}1 shape", at(tokens.shape, places[:, 0], EDGE))
+            content = at(tokens.once(content_stems), places)
+            yield feature(side, content)
+            nearest = content[np.arange(len(content)), (content != 0).argmax(axis=1)]
+            yield feature(f"{side} nearest", nearest, words[:, 0])
+        yield feature("between", left[:, 0], right[:, 0])
+        yield from _keys(mentions)
+
+
+class Layout(FeatureGroup):
+    def features(self, mentions: Mentions) -> Iterator[Feature]:
+        tokens, start = mentions.tokens, mentions.start
+        title = tokens.in_title[start]
+        sentence = coarse(mentions.sentence - tokens.sentence[tokens.document_bounds[0][start]])
+        yield feature("sentence", level(sentence), level(title))
+        yield feature("token", level(coarse(start - tokens.sentence_start[mentions.sentence])))
+
+        same = same_value(mentions)
+        size = int(same.max(initial=0)) + 1
+        order = ranks(same, -start)
+        yield feature("repeats", level(coarse(np.bincount(same)[same])), level(order.clip(max=2)))
+        yield feature("in title", level(highest(same, title, size)[same] > 0), level(title))
+        yield feature("first seen", level(-highest(same, -sentence, size, -99)[same]))
+
+        by_value = np.lexsort((start, same))
+        new_document = run_starts(same[by_value], tokens.excerpt[start][by_value])
+        documents = np.bincount(same[by_value], new_document)[same]
+        total = np.array([len(case.excerpts) for case in tokens.cases])[mentions.case]
+        yield feature("documents", level(np.ceil(3 * documents / total)), level(total.clip(max=3)))
+        yield feature(
+            "newer documents",
+            level((total - 1 - tokens.excerpt[start]).clip(max=3)),
+            level(total > 1),
+        )
+
+        amounts = np.array([np.nan if v.number is None else v.number for v in mentions.values])
+        amount = amounts[mentions.value]
+        if (ordered := ~np.isnan(amount) & (order == 0)).any():
+            group = (mentions.case * len(mentions.schema.families) + mentions.family)[ordered]
+            for name, sign in (("larger values", 1), ("smaller values", -1)):
+                place = np.zeros(size, np.int64)
+                place[same[ordered]] = level(coarse(ranks(group, sign * amount[ordered])))
+                yield feature(name, place[same])
+
+
+class Classes(FeatureGroup):
+    def features(self, mentions: Mentions) -> Iterator[Feature]:
+        broad, middle, narrow = mentions.tokens.once(word_classes)
+        first, last = mentions.start, mentions.end - 1
+        yield feature("first class", middle[first])
+        yield feature("last class", middle[last])
+        yield feature("last narrow class", narrow[last])
+        yield feature("broad classes", broad[first], broad[last], level(first < last))
+        for side, places in (("left", before(mentions, 4)), ("right", after(mentions, 4))):
+            yield feature(f"{side}1 class", at(middle, places[:, 0]))
+            yield feature(f"{side}2 class", at(middle, places[:, 1]))
+            yield feature(
+                f"{side} class",
+                at(narrow, places * (mentions.tokens.once(content_stems)[places] > 0)),
+            )
+
+
+def stems(tokens: Tokens) -> Ints:
+    return tokens.symbols(word_stem)
+
+
+def content_stems(tokens: Tokens) -> Ints:
+    content = tokens.where(lambda word: word[:1].isalpha()) & ~tokens.among(FUNCTION_WORDS)
+    return tokens.once(stems) * content
+
+
+def word_classes(tokens: Tokens) -> Ints:
+    """By class size, then by token."""
+    return np.ascontiguousarray(level(lexicon().classes).T[:, tokens.vector_row])
+
+
+def same_value(mentions: Mentions) -> Ints:
+    """Numbers the values of each case, so that equal numbers mean mentions of one value."""
+    pairs = mentions.identity * len(mentions.tokens.cases) + mentions.case
+    return np.unique(pairs, return_inverse=True)[1]
+
+
+def _kinds(mentions: Mentions) -> Ints:
+    used, manner = np.unique(mentions.manner, return_inverse=True)
+    manners = [mentions.manners[number] for number in used.tolist()]
+    words = [f"{m.kind} {m.qualifier or ''}".split() for m in manners]
+    table = np.zeros((len(words), max(map(len, words), default=1)), np.uint32)
+    for row, some in zip(table, words, strict=True):
+        row[: len(some)] = [symbol(word) for word in some]
+    return table[manner]
+
+
+def _keys(mentions: Mentions) -> Iterator[Feature]:
+    """In a relation, where the subject stands says much about its object."""
+    if mentions.schema.plan.relation:
+        subject = mentions.tokens.once(_subject_tokens)
+        latest = np.maximum.accumulate(np.where(subject, np.arange(len(subject)), 0))[
+            mentions.start
+        ]
+        near = mentions.tokens.sentence[latest] == mentions.sentence
+        yield feature("after subject", level(coarse(mentions.start - latest)) * near)
+        yield feature("subject in sentence", level(near))
+
+
+def _subject_tokens(tokens: Tokens) -> Ints:
+    words = [
+        {word for key in case.event.keys.values() for word in folded_words(key) if len(word) > 2}
+        for case in tokens.cases
+    ]
+    pairs = zip(tokens.folded, tokens.case.tolist(), strict=True)
+    return np.array([word in words[case] for word, case in pairs])

@@ -1,0 +1,52 @@
+"""The features of the cascade's second stage, which reads only shortlisted mentions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ietool.arrays import Ints
+from ietool.features.cheap import content_stems, stems, word_classes
+from ietool.features.protocol import Feature, FeatureGroup, feature, level
+from ietool.features.windows import after, at, before, inside
+from ietool.mentions.table import Mentions
+from ietool.text import parser
+
+
+class Syntax(FeatureGroup):
+    needs_parse = True
+
+    def features(self, mentions: Mentions) -> Iterator[Feature]:
+        tokens, first, last = mentions.tokens, mentions.start, mentions.end - 1
+        syntax, stem = tokens.once(parser.Syntax), tokens.once(stems)
+        parsed = syntax.parsed[mentions.sentence]
+        yield feature("parsed", level(parsed))
+        yield feature("entity", level(syntax.label[last]) * parsed)
+        edges = (syntax.entity_start[first] == first) + 2 * (syntax.entity_end[last] == last + 1)
+        yield feature("entity edges", syntax.label[last], level(edges))
+        yield feature("tags", syntax.tag[first], syntax.tag[last])
+        yield feature("left tag", syntax.tag[first - 1], syntax.tag[first])
+        yield feature("right tag", syntax.tag[last], syntax.tag[last + 1])
+
+        node, path = root_of(mentions), []
+        for step in (1, 2, 3):
+            path.append(syntax.relation[node])
+            node = syntax.head[node]
+            yield feature(f"path{step}", *path)
+            yield feature(f"head{step}", path[-1], stem[node])
+            yield feature(f"head{step} class", path[-1], tokens.once(word_classes)[1][node])
+            yield feature("above", stem[node] * parsed)
+
+        for side, places in (("left", before(mentions, 20)), ("right", after(mentions, 20))):
+            yield feature(f"far {side}", at(tokens.once(content_stems), places[:, 4:]))
+
+
+def root_of(mentions: Mentions) -> Ints:
+    """The last token of each mention whose head lies outside it."""
+    places = inside(mentions, int((mentions.end - mentions.start).max(initial=1)))
+    heads = mentions.tokens.once(parser.Syntax).head[places]
+    leaves = (
+        (heads < mentions.start[:, None]) | (heads >= mentions.end[:, None]) | (heads == places)
+    )
+    return np.maximum((places * leaves).max(axis=1), mentions.start)

@@ -1,0 +1,144 @@
+"""The default aggregator: boosted trees correct the pooled scores into calibrated confidences."""
+
+from __future__ import annotations
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ietool.arrays import Flags, Floats, Ints, logit
+from ietool.fill.choose import choose
+from ietool.fill.constraints import constrain
+from ietool.fill.pool import Field, pool
+from ietool.fill.priors import adjust
+from ietool.fill.protocol import Aggregator, Option
+from ietool.fill.signals import signals
+from ietool.fill.topics import learn_topics, topic_scores
+from ietool.mentions.table import Mentions
+from ietool.models.protocol import Lesson, State
+from ietool.values.protocol import Closeness
+
+if TYPE_CHECKING:
+    from lightgbm import Booster
+
+FORESTS = 3
+ENOUGH = 400
+"""With fewer judged options than this, trees would learn noise."""
+SETTINGS = {
+    **{"objective": "binary", "learning_rate": 0.06, "num_leaves": 24, "min_data_in_leaf": 20},
+    **{"lambda_l2": 10.0, "feature_fraction": 0.5, "max_bin": 63},
+    **{"deterministic": True, "force_col_wise": True, "num_threads": 1, "verbose": -1},
+}
+
+
+class Ranker(Aggregator):
+    def __init__(self, *, trees: int) -> None:
+        self.trees = trees
+        self.forests: list[Booster] = []
+        self.topics: Floats = np.zeros(0)
+        self.line = (1.0, 0.0)
+        """The slope and intercept that calibrate a score."""
+        self.threshold = 0.3
+
+    def fit(self, lesson: Lesson, scores: Floats) -> None:
+        self.topics, topics = learn_topics(lesson)
+        field = _field(lesson.mentions, scores)
+        options = [option for some in field.values() for option in some]
+        cells = [lesson.matches.cells[option.case][option.slot] for option in options]
+        known = np.array([cell is not None for cell in cells], bool)
+        if not known.any():
+            return
+        pairs = zip(options, cells, strict=True)
+        right = np.array([bool(c and c.match(o.value)[0] >= Closeness.ALIAS) for o, c in pairs])
+        table = signals(options, lesson.mentions, topics)
+        held_out = logit(table[:, 1])
+        if self.trees and known.sum() >= ENOUGH:
+            fold = np.array([option.case for option in options]) % FORESTS
+            held_out += self._grow(table, right, known, fold, lesson.threads)
+        self.line = _calibrate(held_out[known], right[known])
+        self._decide(field, options, held_out, lesson.mentions)
+
+        # With calibrated confidences, F1 peaks where the threshold is half of it.
+        chosen = known & np.array([option.chosen for option in options])
+        wanted = sum(cell.size for row in lesson.matches.cells for cell in row if cell)
+        f1 = (2 * right[chosen].sum() + 6) / (chosen.sum() + wanted + 10)
+        self.threshold = round(float(f1) / 2, 3)
+        self.debug = (field, options, held_out)
+
+    def aggregate(self, mentions: Mentions, scores: Floats) -> list[Option]:
+        field = _field(mentions, scores)
+        if options := [option for some in field.values() for option in some]:
+            table = signals(options, mentions, topic_scores(mentions.tokens, self.topics))
+            changes = (
+                forest.predict(table, raw_score=True, num_threads=1) for forest in self.forests
+            )
+            self._decide(field, options, logit(table[:, 1]) + sum(changes) / FORESTS, mentions)
+        return options
+
+    def _decide(
+        self, field: Field, options: list[Option], scores: Floats, mentions: Mentions
+    ) -> None:
+        slope, intercept = self.line
+        confidences = 1 / (1 + np.exp(-(slope * scores + intercept)))
+        for option, confidence in zip(options, confidences.tolist(), strict=True):
+            option.confidence = confidence
+        choose(field, mentions, self.threshold)
+
+    def _grow(self, table: Floats, right: Flags, known: Flags, fold: Ints, threads: int) -> Floats:
+        """Grows one forest without each fold, and returns their corrections out of fold."""
+        import lightgbm
+
+        def grow(number: int) -> Booster:
+            rows = known & (fold != number)
+            start = logit(table[rows, 1])
+            data = lightgbm.Dataset(
+                table[rows], right[rows], init_score=start, categorical_feature=[0]
+            )
+            return lightgbm.train(SETTINGS, data, num_boost_round=self.trees)
+
+        if len(set(fold[known])) < FORESTS:
+            return np.zeros(len(table))
+        with ThreadPoolExecutor(threads) as executor:
+            self.forests = list(executor.map(grow, range(FORESTS)))
+        changes = np.zeros(len(table))
+        for number, forest in enumerate(self.forests):
+            changes[fold == number] = forest.predict(
+                table[fold == number], raw_score=True, num_threads=1
+            )
+        return changes
+
+    def state(self) -> State:
+        forests = [forest.model_to_string() for forest in self.forests]
+        return {
+            "forests": forests,
+            "topics": self.topics,
+            "line": self.line,
+            "threshold": self.threshold,
+        }
+
+    def restore(self, state: State) -> None:
+        import lightgbm
+
+        self.forests = [lightgbm.Booster(model_str=text) for text in state["forests"]]
+        self.topics, self.line, self.threshold = state["topics"], state["line"], state["threshold"]
+
+
+def _field(mentions: Mentions, scores: Floats) -> Field:
+    field = pool(mentions, scores)
+    adjust(field, mentions)
+    constrain(field, mentions.schema)
+    return field
+
+
+def _calibrate(scores: Floats, right: Flags) -> tuple[float, float]:
+    """Platt scaling, drawn toward no change so that a few rows cannot swing it."""
+    from scipy.optimize import minimize
+
+    def loss(line: Floats) -> float:
+        scaled = line[0] * scores + line[1]
+        drift = 10 * (line[0] - 1) ** 2 + line[1] ** 2
+        return float((np.logaddexp(0, scaled) - right * scaled).sum() + drift)
+
+    slope, intercept = minimize(loss, [1.0, 0.0], method="Nelder-Mead").x
+    return round(float(slope), 3), round(float(intercept), 3)

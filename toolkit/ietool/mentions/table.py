@@ -1,0 +1,113 @@
+"""The mention table: one row for each span that may state a value."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ietool.arrays import Flags, Ints
+from ietool.mentions.schema import Schema
+from ietool.text.tokens import Tokens
+from ietool.values.numbers import lead_of
+from ietool.values.protocol import Candidate, Value
+
+
+@dataclass(frozen=True)
+class Manner:
+    """All that a candidate says besides its span and its value. Few distinct ones occur."""
+
+    kind: str
+    qualifier: str | None
+    derived: bool
+    label: str | None
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """Rows are in order of family, then of position. Arrays have one element, or row, a mention."""
+
+    schema: Schema
+    tokens: Tokens
+    values: list[Value]
+    manners: list[Manner]
+    start: Ints
+    end: Ints
+    lead: Ints
+    """`start`, or the start of the qualifier before it, as in "at least"."""
+    value: Ints
+    """Indexes `values`."""
+    identity: Ints
+    """Equal for mentions of one family whose values have one key."""
+    manner: Ints
+    """Indexes `manners`."""
+    family: Ints
+    slots: Flags
+    """By slot: whether the mention is of that slot's type."""
+    rules: Flags
+    """By rule of the plan: whether it fires here."""
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    @cached_property
+    def case(self) -> Ints:
+        return self.tokens.case[self.start]
+
+    @cached_property
+    def sentence(self) -> Ints:
+        return self.tokens.sentence[self.start]
+
+    @cached_property
+    def allowed(self) -> Flags:
+        """By slot: of its type, and not forbidden."""
+        return self.slots & ~self.fired("forbid")
+
+    def fired(self, kind: str) -> Flags:
+        """By slot: whether a rule of this kind fires."""
+        fired = np.zeros_like(self.slots)
+        for number, rule in enumerate(self.schema.plan.rules):
+            if rule.kind == kind:
+                fired[:, self.schema.number[rule.slot]] |= self.rules[:, number]
+        return fired
+
+    def value_at(self, row: int) -> Value:
+        return self.values[self.value[row]]
+
+    def manner_at(self, row: int) -> Manner:
+        return self.manners[self.manner[row]]
+
+    def select(self, rows: Ints | Flags | slice) -> Mentions:
+        arrays = ((f.name, getattr(self, f.name)) for f in fields(self))
+        cut: dict[str, Any] = {n: a[rows] for n, a in arrays if isinstance(a, np.ndarray)}
+        return replace(self, **cut)
+
+
+def tabulate(schema: Schema, tokens: Tokens, found: Sequence[Sequence[Candidate]]) -> Mentions:
+    """A table of each family's candidates, in which no rule has fired yet."""
+    candidates = [candidate for some in found for candidate in some]
+    family = np.repeat(np.arange(len(found), dtype=np.int32), [len(some) for some in found])
+    values: dict[Value, int] = {}
+    manners: dict[tuple[Any, ...], int] = {}
+    start = np.array([c[0] for c in candidates], np.int32)
+    end = np.array([c[1] for c in candidates], np.int32)
+    value = np.array([values.setdefault(c[2], len(values)) for c in candidates], np.int32)
+    manner = np.array([manners.setdefault(c[3:], len(manners)) for c in candidates], np.int32)
+
+    keys: dict[str, int] = {}
+    key = np.array([keys.setdefault(v.key, len(keys)) for v in values], np.int64)
+    lead = start.copy()
+    for row in np.flatnonzero(np.array([m[1] is not None for m in manners], bool)[manner]):
+        lead[row] = lead_of(tokens, start[row])
+    members = np.zeros((len(found), len(schema.slots)), bool)
+    for number, slots in enumerate(schema.families):
+        members[number, slots] = True
+    return Mentions(
+        *(schema, tokens, list(values), [Manner(*m) for m in manners]),
+        *(start, end, lead, value, key[value] * len(found) + family, manner, family),
+        slots=members[family],
+        rules=np.zeros((len(start), len(schema.plan.rules)), bool),
+    ).select(np.lexsort((end, start, family)))

@@ -1,0 +1,52 @@
+"""What a model is. One is built as `Model(groups, **parameters)`, given its feature groups."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from ietool.arrays import Floats
+from ietool.mentions.table import Mentions
+from ietool.supervise.match import Matches
+from ietool.text.parser import Parser
+
+State = dict[str, Any]
+"""What has been learned. Each value is a NumPy array, or something that JSON can hold."""
+
+Memo = Callable[[str, Callable[[], State]], State]
+"""`memo(key, work)` is `work()`, perhaps from the cache. The key must cover all that it reads."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What there is to learn from."""
+
+    mentions: Mentions
+    matches: Matches
+    parser: Parser
+    memo: Memo = lambda _key, work: work()
+    threads: int = 1
+
+
+class Model(Protocol):
+    """Subclass this to inherit the defaults."""
+
+    entities_only: bool = False
+    """Whether its mentions are spaCy's entities, with every sentence parsed, or typed candidates."""
+
+    def fit(self, lesson: Lesson) -> Floats:
+        """Learn, and return the scores of the lesson's own mentions, out of fold if it can."""
+        ...
+
+    def score(self, mentions: Mentions, parser: Parser) -> Floats:
+        """By mention and slot: the chance that the mention fills the slot."""
+        ...
+
+    def state(self) -> State: ...
+
+    def restore(self, state: State) -> None: ...
+
+    def explain(self, mentions: Mentions, row: int, slot: int) -> list[tuple[str, float]]:
+        """The features of a mention that has been scored, with their weights for a slot."""
+        return []

@@ -1,0 +1,1 @@
+"""Joins the stages into whole jobs, and redoes only what is stale."""

@@ -1,0 +1,111 @@
+"""One run or extraction, from linked documents to a folder of results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ielang.plan import Plan
+from ietool import store
+from ietool.evaluate.score import Marks, evaluation
+from ietool.fill.corrections import Corrections
+from ietool.mentions.schema import Schema
+from ietool.pipeline.splits import Division, divide, folds
+from ietool.pipeline.workshop import Filled, Workshop
+from ietool.read.events import read_events
+from ietool.records import Case, Event
+from ietool.report.folder import write_results
+from ietool.results import Answer, FilledEvent
+from ietool.retrieve.index import Index
+from ietool.retrieve.link import link
+
+
+@dataclass
+class Job:
+    plan: Plan
+    index: Index
+    workshop: Workshop
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.schema = Schema(self.plan, (*self.plan.slots, *self.plan.keys), {})
+        self.corrections = Corrections.read(self.plan)
+
+    def cases(self, events: Sequence[Event]) -> Iterator[Case]:
+        return link(self.plan, events, self.index, names=self._names)
+
+    def division(self) -> Division:
+        events = read_events(self.plan) if self.plan.events.path else []
+        return divide(self.plan, events, self.corrections.cells)
+
+    def run(self, out: Path, stamp: str) -> None:
+        division = self.division()
+        lessons = list(self.cases(division.learn))
+        saved = self.workshop.train(self.plan, lessons)
+        marks: dict[str, Marks] = {}
+        held_out: dict[str, Filled] = {}
+        if division.method == "cross-validation":
+            held_out = {row.case.event.id: row for row in self.cross_validate(lessons)}
+            for name, row in held_out.items():
+                fixed = self.corrections.cells.get(name, {})
+                marks[name] = {slot: mark for slot, mark in row.marks.items() if slot not in fixed}
+        rest = [event for event in division.fill if event.id not in held_out]
+        fresh = self.workshop.fill(saved, self.cases(rest), len(rest))
+        rows = (held_out.get(event.id) or next(fresh) for event in division.fill)
+        self._write(out, saved, rows, stamp=stamp, division=division, marks=marks)
+
+    def extract(self, saved: store.Saved, out: Path) -> None:
+        events = read_events(self.plan, keys_only=True)
+        self._write(out, saved, self.workshop.fill(saved, self.cases(events), len(events)))
+
+    def cross_validate(self, cases: Sequence[Case]) -> Iterator[Filled]:
+        for learn, held in folds(cases):
+            yield from self.workshop.fill(self.workshop.train(self.plan, learn), held, len(held))
+
+    def _write(
+        self,
+        out: Path,
+        saved: store.Saved,
+        rows: Iterable[Filled],
+        *,
+        stamp: str = "",
+        division: Division | None = None,
+        marks: dict[str, Marks] | None = None,
+    ) -> None:
+        marks, unlinked = marks or {}, []
+        with write_results(out, self.plan) as writer:
+            store.write(saved, writer.model_folder)
+            for case, event, its_marks in rows:
+                if division:
+                    marks.setdefault(event.id, its_marks)
+                    event = self._with_known(event, case.event) if division.keep_known else event
+                if not case.excerpts:
+                    unlinked.append(event.id)
+                writer.add(self.corrections.apply(event), (e.document for e in case.excerpts))
+            if unlinked:
+                names = ", ".join(unlinked[:5]) + ", ..." * (len(unlinked) > 5)
+                self.notes.append(f"No document was found for {len(unlinked)} of the rows: {names}")
+            self.notes += [f"Skipped: {place}" for place in self.index.skipped]
+            writer.evaluation = evaluation(self.plan, marks, division.method) if division else None
+            writer.notes, writer.stamp = tuple(self.notes), stamp
+
+    def _with_known(self, filled: FilledEvent, event: Event) -> FilledEvent:
+        """The table's own cells stand, as corrections do."""
+        slots, lost = dict(filled.slots), dict(filled.lost)
+        for name in (
+            filled.slots.keys()
+            & event.cells.keys() - self.corrections.cells.get(event.id, {}).keys()
+        ):
+            read = self.schema.types[self.schema.number[name]].read
+            values = ((read(names[0]), names[0]) for names in event.cells[name])
+            slots[name] = tuple(
+                Answer(v.printed if v else text, 1.0, "manual") for v, text in values
+            )
+            lost.pop(name, None)
+        return replace(filled, slots=slots, lost=lost)
+
+    def _names(self, column: str, text: str) -> list[str]:
+        """A key's value and its aliases, to search for."""
+        aliases = self.schema.types[self.schema.number[column]].aliases
+        return [text, *aliases.spellings(text)]

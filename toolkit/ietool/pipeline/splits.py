@@ -1,0 +1,55 @@
+"""Decides which rows are learned from and which are filled, so that no cell informs itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
+
+from ielang.plan import Plan
+from ietool.evaluate.score import scored_slots
+from ietool.records import Cell, Event
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Division:
+    learn: list[Event]
+    fill: list[Event]
+    method: Literal["test rows", "dev rows", "cross-validation"]
+    """With `cross-validation` a row can be in both lists, and is then filled out of fold."""
+    keep_known: bool = False
+    """Whether the output has the table's own value wherever there is one."""
+
+
+def divide(
+    plan: Plan, events: Sequence[Event], corrected: Mapping[str, dict[str, Cell]]
+) -> Division:
+    """A corrected cell is learned from, and is no longer scored."""
+    splits = {event.split for event in events}
+    if splits <= {None}:
+        events = [replace(e, cells={**e.cells, **corrected.get(e.id, {})}) for e in events]
+        slots = set(scored_slots(plan))
+        unfinished = [e for e in events if slots - set(e.cells) or e.id in corrected]
+        known = [event for event in events if slots & set(event.cells)]
+        return Division(known, unfinished or list(events), "cross-validation", bool(unfinished))
+
+    held = {"test", None} if splits & {"test", None} else {"dev"}
+    learn, fill = [], []
+    for event in events:
+        fixes = corrected.get(event.id, {})
+        if event.split not in held:
+            learn.append(replace(event, cells={**event.cells, **fixes}))
+            continue
+        fill.append(replace(event, cells={s: c for s, c in event.cells.items() if s not in fixes}))
+        if fixes:
+            learn.append(replace(event, cells=dict(fixes)))
+    return Division(learn, fill, "test rows" if "test" in held else "dev rows")
+
+
+def folds(rows: Sequence[T], count: int | None = None) -> Iterator[tuple[list[T], list[T]]]:
+    """Each fold's rows to learn from, and its rows held out. Large tables need fewer folds."""
+    count = min(count or (5 if len(rows) < 300 else 3), len(rows))
+    for fold in range(count):
+        yield [row for at, row in enumerate(rows) if at % count != fold], list(rows[fold::count])

@@ -1,0 +1,143 @@
+"""Trains and fills with the help of the cache and the workers."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+from threadpoolctl import threadpool_limits
+
+from ielang.plan import Plan
+from ietool import store
+from ietool.evaluate.score import Marks, mark
+from ietool.extractor import Extractor
+from ietool.models.protocol import State
+from ietool.pipeline.stamp import software, used_files
+from ietool.records import Case, Document
+from ietool.results import FilledEvent
+from ietool.runtime.cache import Cache, digest
+from ietool.runtime.progress import Progress
+from ietool.runtime.workers import Workers
+from ietool.text import spacy_model
+from ietool.text.parser import Parse, Parser, Parses
+
+BATCH = 250_000
+"""Characters filled in one piece of work. Batches do not depend on the number of workers."""
+
+
+class Filled(NamedTuple):
+    case: Case
+    event: FilledEvent
+    marks: Marks
+
+
+@dataclass
+class Workshop:
+    cache: Cache
+    workers: Workers
+    progress: Progress
+    sentences_parsed: int = 0
+
+    def train(self, plan: Plan, cases: Sequence[Case]) -> store.Saved:
+        key = digest(
+            software(), store.portable(plan), used_files(plan), [_content(c) for c in cases]
+        )
+        if found := self.cache.get("models", key):
+            return msgspec.msgpack.decode(found, type=store.Saved)
+        self.progress("learning", 0, 1)
+        parser = self.parser(cases)
+        if cases and not parser.parses:
+            self.workers.start(spacy_model.load)
+        with threadpool_limits(1):
+            extractor = Extractor.train(
+                plan, cases, parser, memo=self._memo, threads=self.workers.count
+            )
+        self.keep(parser)
+        self.cache.put("models", key, msgspec.msgpack.encode(saved := extractor.saved()))
+        self.progress("learning", 1, 1)
+        return saved
+
+    def fill(
+        self, saved: store.Saved, cases: Iterable[Case], total: int | None = None
+    ) -> Iterator[Filled]:
+        """Streams: only the batches that the workers hold are in memory."""
+        sent: deque[list[Case]] = deque()
+
+        def jobs() -> Iterator[tuple[list[Case], Parses]]:
+            for batch in _batches(cases):
+                sent.append(batch)
+                yield batch, self._cached_parses(batch)
+
+        done = 0
+        for events, marks, parser in self.workers.map(_fill_batch, jobs(), shared=saved):
+            self.keep(parser)
+            self.progress("filling", done := done + len(events), total)
+            yield from map(Filled, sent.popleft(), events, marks)
+
+    def parser(self, cases: Sequence[Case]) -> Parser:
+        """One that knows the cached parses of these cases, and makes new ones on the workers."""
+        return Parser(self._cached_parses(cases), self._spread)
+
+    def keep(self, parser: Parser) -> None:
+        grown = parser.grown.values()
+        entries = {_parse_key(d): msgspec.msgpack.encode(parser.parses[d.id]) for d in grown}
+        self.cache.put_many("parses", entries)
+        self.sentences_parsed += parser.sentences_parsed
+        parser.grown, parser.sentences_parsed = {}, 0
+
+    def _spread(
+        self, parse: Callable[[Sequence[str]], list[Parse]], chunks: list[list[str]]
+    ) -> Iterator[list[Parse]]:
+        for done, parses in enumerate(self.workers.map(parse, chunks), 1):
+            self.progress("parsing", done, len(chunks))
+            yield parses
+
+    def _cached_parses(self, cases: Sequence[Case]) -> Parses:
+        keys = {e.document.id: _parse_key(e.document) for case in cases for e in case.excerpts}
+        found = self.cache.get_many("parses", list(keys.values()))
+        decode = msgspec.msgpack.Decoder(dict[str, Parse]).decode
+        return {document: decode(found[key]) for document, key in keys.items() if key in found}
+
+    def _memo(self, key: str, work: Callable[[], State]) -> State:
+        key = digest(software(), key)
+        if found := self.cache.get("weights", key):
+            return store.unpack_arrays(found)
+        self.cache.put("weights", key, store.pack_arrays(state := work()))
+        return state
+
+
+def _content(case: Case) -> object:
+    return replace(case, event=replace(case.event, place=""))
+
+
+def _parse_key(document: Document) -> str:
+    return digest(software(), document.title, document.text)
+
+
+def _batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
+    batch: list[Case] = []
+    size = 0
+    for case in cases:
+        batch.append(case)
+        size += 500 + sum(len(excerpt.document.text) for excerpt in case.excerpts)
+        if size >= BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+_restore = lru_cache(1)(Extractor.restore)
+
+
+def _fill_batch(
+    saved: store.Saved, job: tuple[list[Case], Parses]
+) -> tuple[list[FilledEvent], list[Marks], Parser]:
+    cases, parser = job[0], Parser(job[1])
+    reading = _restore(saved).read(cases, parser)
+    marks = mark(reading.mentions, reading.options, [case.event for case in cases])
+    return reading.events(), marks, parser

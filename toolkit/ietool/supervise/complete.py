@@ -1,0 +1,52 @@
+"""Gives a known event the cells that follow from its others: its keys, and `internal` slots."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import product
+
+from ielang.plan import Constraint
+from ietool.mentions.schema import Schema
+from ietool.records import Event
+from ietool.values.numbers import plain_number
+
+
+def with_keys(event: Event) -> Event:
+    """Keys are learned like slots, so that a discovered event can be given them."""
+    keys = {key: ((text,),) for key, text in event.keys.items() if text}
+    return replace(event, cells={**keys, **event.cells})
+
+
+def with_internal(event: Event, schema: Schema) -> Event:
+    cells = dict(event.cells)
+    for slot in schema.slots:
+        for constraint in schema.plan.constraints if slot.internal else ():
+            if constraint.relation == "=" and slot.name in dict(constraint.terms):
+                others = [name for name, _ in constraint.terms if name != slot.name]
+                readings = product(*(numbers_in(event, name, schema) for name in others))
+                amounts = {
+                    solve(constraint, slot.name, dict(zip(others, r, strict=True)))
+                    for r in readings
+                }
+                if amounts:
+                    cells.setdefault(slot.name, tuple((plain_number(a),) for a in sorted(amounts)))
+    return replace(event, cells=cells)
+
+
+def numbers_in(event: Event, slot: str, schema: Schema) -> list[float]:
+    """The alternatives of a cell of an ordered slot."""
+    read = schema.types[schema.number[slot]].read
+    values = (read(names[0]) for names in event.cells.get(slot, ()))
+    return [value.number for value in values if value and value.number is not None]
+
+
+def solve(constraint: Constraint, slot: str, others: dict[str, float]) -> float:
+    """The amount of `slot` that makes both sides equal."""
+    weights = dict(constraint.terms)
+    rest = constraint.constant + sum(weights[name] * amount for name, amount in others.items())
+    return -rest / weights[slot] + 0.0
+
+
+def holds(constraint: Constraint, amounts: dict[str, float]) -> bool:
+    total = constraint.constant + sum(weight * amounts[name] for name, weight in constraint.terms)
+    return total <= 1e-6 and (constraint.relation == "<=" or total >= -1e-6)

@@ -1,0 +1,55 @@
+"""Turns matches into soft targets: how right each mention is, and how right it is to say nothing."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ietool.arrays import Floats, Ints, highest
+from ietool.mentions.table import Mentions
+from ietool.supervise.match import Matches
+from ietool.values.protocol import Closeness
+
+CREDIT = np.array([0.0, 0.1, 0.3, 1.0], np.float32)
+"""By closeness."""
+VAGUE = 0.2
+"""The part of its credit that a broad value keeps when a better one is stated."""
+ACCIDENT = 0.02
+"""The chance that a value is not stated although something matches it."""
+
+
+def credit(mentions: Mentions, matches: Matches, slots: list[int]) -> Floats:
+    """By mention and slot. A span that overlaps a closer match has the wrong edges, and gets none."""
+    earned = CREDIT[matches.closeness[:, slots]] * mentions.allowed[:, slots]
+    broad = np.array([value.broad for value in mentions.values], bool)[mentions.value]
+    for column, slot in enumerate(slots):
+        rows = np.flatnonzero(earned[:, column])
+        closeness = matches.closeness[rows, slot]
+        first, last = mentions.start[rows], mentions.end[rows] - 1
+        for better in (Closeness.ALIAS, Closeness.EXACT):
+            covered = np.zeros(len(mentions.tokens), bool)
+            for start, end in zip(
+                first[closeness == better], last[closeness == better], strict=True
+            ):
+                covered[start : end + 1] = True
+            earned[rows[(closeness < better) & (covered[first] | covered[last])], column] = 0
+        if not mentions.schema.slots[slot].many:
+            case = mentions.case[rows]
+            specific = highest(case, ~broad[rows], len(matches.known))[case] > 0
+            earned[rows[broad[rows] & specific], column] *= VAGUE
+    return earned
+
+
+def silence(mentions: Mentions, matches: Matches, slots: list[int], group: Ints) -> Floats:
+    """By mention and slot: the credit for saying nothing about its group, or -1 if unknown."""
+    member = np.unique(group, return_inverse=True)[1]
+    earned = np.empty((len(mentions), len(slots)), np.float32)
+    for column, slot in enumerate(slots):
+        right = (matches.closeness[:, slot] > 0) & mentions.allowed[:, slot]
+        stated = np.bincount(member, right)[member] > 0
+        if default := mentions.schema.defaults[slot]:
+            cells = (row[slot] for row in matches.cells)
+            stated &= ~np.array([bool(c and c.match(default)[0]) for c in cells], bool)[
+                mentions.case
+            ]
+        earned[:, column] = np.where(stated, ACCIDENT, 1)
+    return np.where(matches.known[:, slots][mentions.case], earned, np.float32(-1))
