@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,13 @@ LOSSES: dict[Loss, str] = {
     "rule": "a rule or a correction ruled out the best candidate",
     "threshold": "the best candidate scored below the threshold",
 }
+REMEDIES: dict[Loss, str] = {
+    "document": "check the row's keys against the spec's `documents` line",
+    "candidate": "if a document states it, widen the slot's type with a pattern or a word list",
+    "type": "if a rival is right, drop `only` from the slot's type, or add to the type",
+    "rule": "if the rival is right, narrow the rule that is named under it",
+    "threshold": "if a rival is right, add a `prefer` rule for its wording, or correct the value",
+}
 
 
 def worded(*answers: Answer) -> str:
@@ -38,16 +46,40 @@ def documents_of(event: FilledEvent, results: Results) -> dict[str, Document]:
     return {d.id: d for d in results.documents(dict.fromkeys((*event.documents, *cited)))}
 
 
-def quote(evidence: Evidence, document: Document | None) -> tuple[str, str, str]:
-    """The evidence's sentence on one line: the words before it, itself and the words after."""
+def earlier_values(
+    event: FilledEvent, slot: str, documents: dict[str, Document]
+) -> list[tuple[Answer, Evidence]]:
+    """Rivals stated before the chosen value last was, oldest first, each with its first report."""
+
+    def dated(answer: Answer) -> list[tuple[datetime.date, int]]:
+        found = (documents.get(evidence.document) for evidence in answer.evidence)
+        return [(d.date, position) for position, d in enumerate(found) if d and d.date]
+
+    chosen = event.slots.get(slot, ())
+    latest = max((date for answer in chosen for date, _ in dated(answer)), default=None)
+    firsts = [
+        (*min(dates), rival) for rival in event.rivals.get(slot, ()) if (dates := dated(rival))
+    ]
+    return [
+        (rival, rival.evidence[position])
+        for date, position, rival in sorted(firsts, key=lambda first: first[0])
+        if latest and date < latest
+    ]
+
+
+def passage(evidence: Evidence, document: Document | None) -> tuple[str, str, str]:
+    """The evidence's sentence: the words before it, itself and the words after."""
     if document is None:
         return "", evidence.text, ""
     text: str = getattr(document, evidence.field)
     first, last = evidence.sentence
     start, end = max(first, evidence.start - CONTEXT), min(last, evidence.end + CONTEXT)
     before = "…" * (start > first) + text[start : evidence.start]
-    after = text[evidence.end : end] + "…" * (end < last)
-    return _flat(before).lstrip(), _flat(evidence.text), _flat(after).rstrip()
+    return before, evidence.text, text[evidence.end : end] + "…" * (end < last)
+
+
+def sentence(evidence: Evidence, document: Document | None) -> str:
+    return one_line("".join(passage(evidence, document)))
 
 
 def citation(evidence: Iterable[Evidence], documents: dict[str, Document]) -> list[str]:
@@ -55,13 +87,12 @@ def citation(evidence: Iterable[Evidence], documents: dict[str, Document]) -> li
     if (first := next(iter(evidence), None)) is None:
         return [""] * len(CITATION)
     document = documents.get(first.document)
-    return ["".join(quote(first, document)), *reference(document or Document(first.document, ""))]
+    return [sentence(first, document), *reference(document or Document(first.document, ""))]
 
 
 def reference(document: Document) -> list[str]:
-    return [_flat(document.title), str(document.date or ""), document.url, document.id]
+    return [one_line(document.title), str(document.date or ""), document.url, document.id]
 
 
-def _flat(text: str) -> str:
-    words = " ".join(text.split())
-    return " " * text[:1].isspace() + words + " " * (bool(words) and text[-1].isspace())
+def one_line(text: str) -> str:
+    return " ".join(text.split())

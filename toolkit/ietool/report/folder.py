@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ielang.plan import Plan
 from ietool.errors import InputError
+from ietool.fill.corrections import Corrections
 from ietool.records import Document
 from ietool.report.changes import change_rows
 from ietool.report.lines import document_line, event_line, scratch_database
@@ -19,12 +20,16 @@ from ietool.report.manifest import (
     FORMAT,
     MANIFEST,
     MODEL,
+    REPORT,
+    REVIEW,
     TABLE,
     Manifest,
     NewerFormat,
 )
+from ietool.report.page import write_page
 from ietool.report.placing import place
 from ietool.report.results import Results
+from ietool.report.review import review_rows
 from ietool.report.sheets import write_csv
 from ietool.report.table import table_rows
 from ietool.results import Evaluation, FilledEvent
@@ -81,20 +86,24 @@ def write_results(folder: Path, plan: Plan) -> Iterator[ResultsWriter]:
         notes = _write_views(Results(staging, manifest), folder, earlier)
         # Names are chosen last, so that a file edited during the run is safe too.
         placement = place(staging, folder, earlier.files if earlier else {}, plan)
-        notes = (*writer.notes, *notes, *placement.notes)
-        replace(manifest, files=placement.files, notes=notes).write(staging)
+        told = tuple(dict.fromkeys((*writer.notes, *notes, *placement.notes)))
+        replace(manifest, files=placement.files, notes=told).write(staging)
         owned |= placement.superseded
 
 
 def _write_views(results: Results, folder: Path, earlier: Manifest | None) -> list[str]:
     """Writes the files that are made from the events and documents. Returns notes for the user."""
-    notes, before = [], None
+    corrections = Corrections.read(results.plan)
+    notes, before = list(corrections.notes), None
     if earlier and all(earlier.files[name].unchanged(folder) for name in (EVENTS, DOCUMENTS)):
         before = Results(folder, earlier)
     elif earlier:
         notes.append(f"the last results were altered or removed, so {CHANGES} lists every event")
     write_csv(results.path(TABLE), table_rows(results.plan, results))
     write_csv(results.path(CHANGES), change_rows(results, before))
+    # Without the byte order mark, Excel would not take the file for UTF-8.
+    write_csv(results.path(REVIEW), review_rows(results, corrections), encoding="utf-8-sig")
+    write_page(results.path(REPORT), results, before, corrections)
     return notes
 
 

@@ -30,14 +30,17 @@ def place(staging: Path, folder: Path, earlier: dict[str, Written], plan: Plan) 
     }
     files, notes = {}, []
     for path in sorted(staging.iterdir()):
+        content = checksum(path)
         for name in _names(path):
+            if Written(name, content).unchanged(folder):
+                superseded.add(name)
             if name in superseded or not os.path.lexists(folder / name):
                 break
             if path.name == REVIEW and not _among(folder / name, inputs):
                 notes.append(
                     f"marks in {name} have no effect until the spec names it in `corrections`"
                 )
-        files[path.name] = Written(name, checksum(path))
+        files[path.name] = Written(name, content)
         if name != path.name:
             path.rename(staging / name)
             why = _reason(folder / path.name, inputs)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ietool.errors import InputError
+from ietool.read.headers import suggest
 from ietool.records import Document
 from ietool.report.lines import Lines
 from ietool.report.manifest import DOCUMENTS, EVENTS, MODEL, Manifest
@@ -62,9 +62,8 @@ class Results:
     def __getitem__(self, id: str) -> FilledEvent:
         if event := self.get(id):
             return event
-        close = difflib.get_close_matches(id, self._events.ids(), n=1)  # type: ignore[call-overload]
-        remedy = f"did you mean {close[0]}?" if close else "take an id from the table of results"
-        raise InputError(f"there is no event with the id {id}", self.folder, remedy)
+        remedy = suggest(id, self._events.ids(), "first ids")
+        raise InputError(f"there is no event with the id `{id}`", self.folder, remedy)
 
     def documents(self, ids: Iterable[str]) -> list[Document]:
         """Those of the named documents that the results hold, in the order asked for."""
@@ -76,6 +75,17 @@ class Results:
 
         header, *rows = table_rows(self.plan, self)
         return pandas.DataFrame(rows, columns=header, dtype=object).convert_dtypes()
+
+    def to_workbook(self, path: Path | str, *, replace: bool = False) -> None:
+        """An existing file may hold somebody's marks, so it stays unless `replace` is set."""
+        from ietool.report.workbook import write_workbook
+
+        if Path(path).suffix.lower() != ".xlsx":
+            raise InputError("a workbook's name must end in .xlsx", path, "choose such a name")
+        if Path(path).exists() and not replace:
+            remedy = "choose another name, or write over it with --replace"
+            raise InputError("this file exists already", path, remedy)
+        write_workbook(self, Path(path))
 
     @cached_property
     def _events(self) -> Lines[FilledEvent]:
