@@ -67,7 +67,8 @@ def _reach(target: Atom, by_type: Mapping[str, list[str]], scope: Scope, types: 
         return [name]
     excused = name in (left_behind or ()) or name in spec.removed or spec.is_module
     if not (excused or spec.may_declare(name)):
-        remedy = suggest(name, (*types.names, *spec.columns), f"declare it: `slot {name} : TYPE`")
+        alike = (each for each in types.names if each.isupper() == name.isupper())
+        remedy = suggest(name, (*alike, *spec.columns), f"declare it: `slot {name} : TYPE`")
         message = f"there is no slot, key or type `{name}`"
         scope.report.add(Code.UNKNOWN_SLOT, target.span, message, remedy)
     return []

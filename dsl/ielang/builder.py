@@ -95,8 +95,8 @@ class _Builder(Transformer[Token, Node]):
         return syntax.NamedType(span, name, members)
 
     def columns(self, span: Span, keyword: Atom, names: Atoms, *rest: Any) -> Node:
-        many, members, options = rest if len(rest) > 1 else (None, (), *rest)
-        return syntax.Columns(span, keyword.text, names, members, options or (), bool(many))
+        many, members, options = rest if len(rest) > 1 else (None, None, *rest)
+        return syntax.Columns(span, keyword.text, names, members or (), options or (), bool(many))
 
     def relation(self, span: Span, _: Atom, *parts: Any) -> Node:
         key, key_type, slot, many, slot_type, options = parts

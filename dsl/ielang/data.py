@@ -31,7 +31,7 @@ class Tables:
 def check_data(plan: Plan, scope: Scope, tables: Tables) -> None:
     """Missing data is only a warning: the command line can name other data."""
     spec = scope.spec
-    named = {kind: spec.data[kind].paths for kind in ("events", "corpus") if kind in spec.data}
+    named = {kind: data.paths for kind, data in spec.data.items() if kind != "corrections"}
     links = (c.options["link"].values[0] for c in spec.columns.values() if "link" in c.options)
     named["entities"] = tuple(link for link in links if link.kind == "string")
     named["component"] = tuple(component.folder for component in spec.components.values())

@@ -99,9 +99,9 @@ def in_order(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
     return tuple(sorted(diagnostics, key=lambda d: (d.span.source.path, d.span.start)))
 
 
-def nearest(word: str, choices: Iterable[str], *, likeness: float = 0.6) -> str | None:
+def nearest(word: str, choices: Iterable[str]) -> str | None:
     folded = {choice.casefold(): choice for choice in choices}
-    close = difflib.get_close_matches(word.casefold()[:100], folded, n=1, cutoff=likeness)
+    close = difflib.get_close_matches(word.casefold()[:100], folded, n=1, cutoff=0.65)
     return folded[close[0]] if close else None
 
 

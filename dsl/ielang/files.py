@@ -7,11 +7,15 @@ import io
 import os
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ielang import limits, mistakes
 from ielang.diagnostics import Code, Report, suggest
 from ielang.source import Source, Span
 from ielang.syntax import Atom
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _SAVE_AS_UTF8 = "save the file as plain text with the encoding UTF-8"
 
@@ -41,18 +45,15 @@ def read_rows(file: Atom, report: Report) -> list[list[str]]:
     if not (source := _read_list(file, report)):
         return []
     text = re.sub(r"\Asep=.\n", "\n", source.text)
+    reader = _reader(text, ",")
     try:
-        readings = [_rows(text, delimiter) for delimiter in "\t;,"]
+        # Names hold commas more often than tabs or semicolons, so the comma loses a tie.
+        delimiter = max("\t;,", key=lambda mark: len(_rows(_reader(text, mark))))
+        rows = _rows(reader := _reader(text, delimiter, strict=True))
     except csv.Error as error:
-        report.add(Code.BAD_FILE, file.span, f"cannot read this table: {error}", "check its quotes")
+        message = f"a quote is out of place or never closed, by line {reader.line_num}: {error}"
+        report.add(Code.BAD_FILE, file.span, message, 'quote whole names only, as in "A, B",C')
         return []
-    # Names hold commas more often than tabs or semicolons, so the comma loses a tie.
-    rows = max(readings, key=lambda rows: sum(len(row) > 1 for row in rows))
-    for row in rows:
-        if broken := next((name for name in row if "\n" in name and len(row) == 1), None):
-            message = f"a quote is never closed in the row `{broken.splitlines()[0]}`"
-            report.add(Code.BAD_FILE, file.span, message, 'close it with "')
-    rows = [names for row in rows if len(names := [" ".join(n.split()) for n in row if n]) > 1]
     if not rows:
         remedy = "give each row two names or more, separated by commas, semicolons or tabs"
         report.add(Code.BAD_FILE, file.span, "this table holds no aliases", remedy)
@@ -70,9 +71,13 @@ def similar_file(path: Path) -> str:
     return suggest(path.name, others, f"check the path, which leads to {path}")
 
 
-def _rows(text: str, delimiter: str) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    return [[cell.strip() for cell in row] for row in reader]
+def _reader(text: str, delimiter: str, *, strict: bool = False) -> Reader:
+    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _rows(reader: Reader) -> list[list[str]]:
+    rows = ([" ".join(cell.split()) for cell in row if cell.strip()] for row in reader)
+    return [names for names in rows if len(names) > 1]
 
 
 def _read_list(file: Atom, report: Report) -> Source | None:

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 
 from lark import Lark, Token
 from lark.parsers.lalr_analysis import Shift
 from lark.parsers.lalr_interactive_parser import InteractiveParser
-
-from ielang import grammars
 
 END = "$END"
 
 
 @cache
 def _lark() -> Lark:
-    text = Path(grammars.__file__).with_name("ie.lark").read_text(encoding="utf-8")
+    text = files("ielang.grammars").joinpath("ie.lark").read_text(encoding="utf-8")
     return Lark(text, parser="lalr", lexer="basic", propagate_positions=True)
 
 
@@ -50,7 +48,9 @@ def is_word(token: Token) -> bool:
 
 
 def expected(parser: InteractiveParser) -> list[str]:
-    return sorted(kind for kind in parser.choices() if kind.isupper() and accepts(parser, kind))
+    state = parser.parser_state
+    listed = state.parse_conf.states[state.position]
+    return sorted(kind for kind in listed if kind.isupper() and accepts(parser, kind))
 
 
 def accepts(parser: InteractiveParser, kind: str) -> bool:

@@ -105,7 +105,7 @@ def misspelt_keyword(token: Token, choices: Sequence[str]) -> Token | None:
     kinds = {grammar.keywords()[kind]: kind for kind in choices if kind in grammar.keywords()}
     if not grammar.is_word(token) or ("SLOT" in choices and run_together(token)):
         return None
-    close = nearest(token, kinds, likeness=0.66)
+    close = nearest(token, kinds)
     return Token.new_borrow_pos(kinds[close], close, token) if close else None
 
 

@@ -51,7 +51,7 @@ def parse(source: Source, report: Report) -> Module:
     return Module(source, tuple(statements), tuple(t for t in tokens if t.type == "COMMENT"))
 
 
-def fit(parser: InteractiveParser, token: Token, following: Token | None) -> Token | None:
+def _fit(parser: InteractiveParser, token: Token, following: Token | None) -> Token | None:
     """The token as the parser can take it, if it can: a keyword where one fits, else a name."""
     after = following or ""
     surely_name = (token == "any" and after != "(") or (token == "alias" and after == "=")
@@ -73,7 +73,7 @@ class _Reader:
         taken: list[Token] = []
         while self.tokens:
             token = self.tokens[-1]
-            fitted = fit(parser, token, self.tokens[-2] if len(self.tokens) > 1 else None)
+            fitted = _fit(parser, token, self.tokens[-2] if len(self.tokens) > 1 else None)
             if taken and self._begins_another(parser, taken, token, fitted):
                 break
             if fitted is None:
@@ -93,7 +93,8 @@ class _Reader:
             taken.append(fitted)
             self.tokens.pop()
         if accepts(parser, END):
-            return Statement(build(parser.feed_eof(taken[-1]), self.source), tuple(taken))
+            tree = parser.feed_token(Token.new_borrow_pos(END, "", taken[-1]))
+            return Statement(build(tree, self.source), tuple(taken))
         if not guessed:
             self.report.add(*mistakes.unfinished(self.source, taken, grammar.expected(parser)))
         return self._give_up(taken, [])

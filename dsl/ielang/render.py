@@ -12,7 +12,7 @@ from ielang.source import Span
 Role = Literal["error", "warning", "message", "margin", "help", "text"]
 Piece = tuple[str, Role]
 
-_CONTEXT = 70
+_CONTEXT = 90
 """The most characters shown before a span, in it and after it."""
 _LONGEST_MESSAGE = 500
 

@@ -20,7 +20,7 @@ _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "latin-1", "mac-r
 
 
 def check_events(scope: Scope) -> TableSource:
-    return TableSource(*_paths("events", scope), **_options("events", scope))
+    return TableSource(next(iter(_paths("events", scope)), None), **_options("events", scope))
 
 
 def check_corpus(scope: Scope) -> CorpusSource:

@@ -58,9 +58,8 @@ class Spec:
         return self.incomplete or name in self.doubtful
 
     def inherited_by(self, source: Source) -> Spec:
-        return Spec(
-            **{name: copy(value) for name, value in vars(self).items()} | {"source": source}
-        )
+        copies = {name: copy(value) for name, value in vars(self).items()}
+        return replace(Spec(**copies), source=source)
 
     def remove(self, names: Collection[str]) -> None:
         """Drop keys and slots, with all that speaks of them."""

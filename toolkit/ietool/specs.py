@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ielang.compiler import Compilation, Environment, compile_spec
 from ielang.data import Tables, UnreadableTable
-from ielang.diagnostics import Diagnostic, suggest
+from ielang.diagnostics import Diagnostic, LimitReached, Report, suggest
+from ielang.files import read_source
+from ielang.formatter import format_source
 from ielang.modules import SUFFIX, library_names
 from ielang.plan import Plan, TableSource
 from ielang.render import render
@@ -18,6 +21,7 @@ from ietool import domains, plugins
 from ietool.errors import InputError
 
 LIBRARY = Path(domains.__file__).parent
+PLANS = Path(".ietool/plans")
 
 
 class SpecError(InputError):
@@ -61,6 +65,34 @@ def check_spec(spec: str | Path) -> Compilation:
     return compile_spec(locate(spec), environment(check_data=True))
 
 
+def compile_specs(specs: Sequence[str | Path]) -> Iterator[tuple[Compilation, Path | None]]:
+    """Check each spec, and write its plan, if it has one, to the path that comes with it."""
+    for path in [locate(spec) for spec in specs]:
+        compilation, target = check_spec(path), PLANS / f"{path.stem}.json"
+        if compilation.plan:
+            _write(target, compilation.plan.to_json())
+        yield compilation, target if compilation.plan else None
+
+
+def format_spec(spec: str | Path, *, write: bool = True) -> bool:
+    """Whether formatting changes a spec. It keeps its byte order mark and its line endings."""
+    path, report = locate(spec), Report()
+    with suppress(LimitReached):
+        source = read_source(path, report)
+    if report.diagnostics or not source:
+        raise SpecError(report.diagnostics)
+    if not isinstance(formatted := format_source(source), str):
+        raise SpecError(formatted)
+    if write and formatted != source.text:
+        saved = path.read_bytes().decode("utf-8")
+        newline = "\r\n" if "\r\n" in saved else "\n"
+        mark = "\ufeff" * saved.startswith("\ufeff")
+        mode = path.stat().st_mode
+        _write(path.resolve(), mark + formatted.replace("\n", newline))
+        path.chmod(mode)
+    return formatted != source.text
+
+
 def find_specs() -> list[Path]:
     """Every spec in `./domains`, or else in `.`, but for modules that are only there to be used."""
     for folder in (Path("domains"), Path()):
@@ -98,6 +130,14 @@ def _plan_of(compilation: Compilation, path: Path) -> Plan:
 def _is_sound_module(path: Path) -> bool:
     compilation = compile_spec(path.absolute(), environment())
     return compilation.plan is None and not compilation.errors
+
+
+def _write(path: Path, text: str) -> None:
+    from ietool.runtime.atomic import atomic_file
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with atomic_file(path) as scratch:
+        scratch.write_bytes(text.encode("utf-8"))
 
 
 def _absolute(path: str | Path) -> str:
