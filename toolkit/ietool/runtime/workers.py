@@ -1,0 +1,79 @@
+"""Running one function over many items: in this process, in local ones or on a cluster."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from typing import Any, Self, TypeVar
+
+from ietool.runtime.pools import ClusterPool, LocalPool, Pool
+
+MOST = 8
+"""The default stops here, since each worker holds its own copy of the spaCy model."""
+
+_R = TypeVar("_R")
+
+
+class Workers:
+    """`count` is the number of cores to use on this machine; with 1, no process is started."""
+
+    def __init__(self, count: int | None = None, *, scheduler: str | None = None) -> None:
+        self.count = count or min(_usable_cores(), MOST)
+        self._pool: Pool | None = ClusterPool(scheduler) if scheduler else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.close()
+            self._pool = None
+
+    def start(self, function: Callable[[], object]) -> None:
+        """Warms idle workers in the background. A failure is left for the real work to meet."""
+        if pool := self._started():
+            with pool.explained():
+                for _ in range(pool.size):
+                    pool.executor.submit(_warm, function)
+
+    def map(
+        self, function: Callable[..., _R], items: Iterable[Any], *, shared: object = None
+    ) -> Iterator[_R]:
+        """Yields `function(item)` or `function(shared, item)` in order, reading little ahead."""
+        pool: Pool | None = None
+        first = () if shared is None else (shared,)
+        pending: deque[Future[_R]] = deque()
+        for item in items:
+            if pool is None and (pool := self._started()):
+                first = tuple(map(pool.share, first))
+            if pool is None:
+                yield function(*first, item)
+                continue
+            with pool.explained():
+                pending.append(pool.executor.submit(function, *first, item))
+            if len(pending) > 2 * pool.size:
+                yield _next_result(pool, pending)
+        while pool and pending:
+            yield _next_result(pool, pending)
+
+    def _started(self) -> Pool | None:
+        if self._pool is None and self.count > 1:
+            self._pool = LocalPool(self.count)
+        return self._pool
+
+
+def _next_result(pool: Pool, pending: deque[Future[_R]]) -> _R:
+    with pool.explained():
+        return pending.popleft().result()
+
+
+def _warm(function: Callable[[], object]) -> None:
+    """What was loaded stays in the worker."""
+    function()
+
+
+def _usable_cores() -> int:
+    from joblib import cpu_count  # It heeds affinity and a container's quota.
+
+    return int(cpu_count())
