@@ -142,7 +142,7 @@ def test_corrections_are_carried_into_each_fresh_sheet(desk):
         "first.csv",
         "id,slot,value\ne1,victims,Bo Chan ~ Chan\ne1,site,none\ngone,fatalities,about 3\n",
     )
-    desk.run()
+    assert desk.run().notes[0].endswith("did not fill: gone")
     first = Corrections.read(desk.plan)
     rerun(desk, desk.rows("review.csv"))
     assert Corrections.read(desk.plan) == first

@@ -112,7 +112,7 @@ def test_markup_in_an_article_stays_text(visit, desk):
 
 
 def test_marks_are_saved_as_corrections_beside_the_earlier_ones(visit, desk):
-    desk.name_corrections("fixes.csv", "id,slot,value\ne3,victims,Di Fox\ngone,site,none\n")
+    desk.name_corrections("fixes.csv", "id,slot,value\ne3,victims,Di Fox ~ Fox\ngone,site,none\n")
     page = visit()
     cell(page, 0, "fatalities").click()
     page.get_by_role("button", name="Right").click()
@@ -124,11 +124,11 @@ def test_marks_are_saved_as_corrections_beside_the_earlier_ones(visit, desk):
     cell(page, 1, "operator").click()
     page.fill("#typed", '="Sun", Inc')
     page.press("#typed", "Enter")
-    page.reload()
+    visit(stamp="a later run")
     assert save(page, desk).cells == {
         "e1": {"fatalities": (("5",),), "site": ()},
         "e2": {"operator": (('="Sun", Inc',),)},
-        "e3": {"victims": (("Di Fox",),)},
+        "e3": {"victims": (("Di Fox", "Fox"),)},
         "gone": {"site": ()},
     }
     assert [answer.source for answer in desk.run()["e1"].slots["victims"]] == ["manual", "text"]

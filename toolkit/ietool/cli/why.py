@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.padding import Padding
 from rich.text import Text
 
 from ietool.cli.console import out, plain, print_note, say
@@ -38,9 +37,7 @@ def why(
     _print_event(account)
     for part in account.slots:
         _print_slot(part, account.documents, detailed=slot is not None)
-    say(
-        "\nTo keep or to fix this, paste it into the spec with the values that you expect:\n", "dim"
-    )
+    say("\nTo keep or to fix this, paste it into the spec with the values you expect:\n", "dim")
     say(account.test)
 
 
@@ -66,11 +63,10 @@ def _print_slot(part: SlotAccount, documents: dict[str, Document], *, detailed: 
             _line(2, plain(f"help: {REMEDIES[part.lost]}"))
     for answer in part.values:
         _print_answer("value", answer, documents, sentences=5 if detailed else 1)
+    earlier = {answer: documents[evidence.document].date for answer, evidence in part.earlier}
     for answer in part.rivals if detailed else part.rivals[:3]:
-        _print_answer("rival", answer, documents, sentences=int(detailed))
-    for answer, evidence in part.earlier if detailed else ():
-        _line(2, plain("earlier ", "dim"), plain(worded(answer)))
-        _line(4, _quotation(evidence, documents))
+        remark = f"reported earlier ({earlier[answer]})" if answer in earlier else ""
+        _print_answer("rival", answer, documents, sentences=int(detailed), remark=remark)
     if part.features and part.leader:
         _line(2, plain(f"strongest features for {worded(part.leader)}", "dim"))
         for name, weight in part.features if detailed else part.features[:3]:
@@ -78,7 +74,7 @@ def _print_slot(part: SlotAccount, documents: dict[str, Document], *, detailed: 
 
 
 def _print_answer(
-    role: str, answer: Answer, documents: dict[str, Document], *, sentences: int
+    role: str, answer: Answer, documents: dict[str, Document], *, sentences: int, remark: str = ""
 ) -> None:
     from ietool.report.citing import worded
 
@@ -87,6 +83,8 @@ def _print_answer(
         facts.append(f"certainty {answer.certainty:+.1f}")
     if answer.link:
         facts.append(f"linked to {answer.link.name} ({answer.link.id})")
+    if remark:
+        facts.append(remark)
     value = plain(worded(answer), "bold green" if role == "value" else "bold")
     _line(2, plain(f"{role} ", "dim"), value, plain(f"  {', '.join(facts)}"))
     for rule in answer.rules:
@@ -106,4 +104,9 @@ def _quotation(evidence: Evidence, documents: dict[str, Document]) -> Text:
 
 
 def _line(indent: int, *parts: Text) -> None:
-    out.print(Padding(Text.assemble(*parts), (0, 0, 0, indent), expand=False))
+    """In a terminal a long line keeps its indent as it wraps; in a pipe it stays one line."""
+    text = Text.assemble(*parts)
+    width = out.width - indent if out.is_terminal else text.cell_len + 1
+    for line in text.wrap(out, width):
+        line.rstrip()
+        out.print(Text(" " * indent) + line, soft_wrap=True)

@@ -191,7 +191,7 @@ def _marks(row: _Row, *, whole: bool) -> Iterator[_Mark]:
     new = reader.typed(row.replacement or "", place)
     none = "none" in (row.verdict, (row.replacement or "").casefold())
     if row.verdict in ("right", "only") and row.replacement is None:
-        yield from (_Mark("confirmed", place, stated) for stated in old)
+        yield from (_Mark("confirmed" if row.exact else "typed", place, stated) for stated in old)
         none = none or not old
     elif row.verdict == "wrong" and not (old or new or row.replacement):
         remedy = "type the right value under `correction`, or clear the verdict"
@@ -231,7 +231,7 @@ def _conflict(accepted: _Mark, other: _Mark, reader: ValueReader) -> str:
     if other.kind == "rejected" and other.stated == accepted.stated:
         return "marks that wrong"
     # Some models give a slot several names, a town and its country say, and all may be right.
-    exclusive = other.kind == "typed" or (other.kind == "confirmed" and reader.numeric)
+    exclusive = other.kind == "typed" or (other.kind == "confirmed" and reader.kinds == {"count"})
     if exclusive and not reader.slot.many and not same_value(other.stated, accepted.stated):
         return f"gives `{other.stated}`, and the slot takes one value"
     return ""

@@ -95,6 +95,9 @@ def _write_views(results: Results, folder: Path, earlier: Manifest | None) -> li
     """Writes the files that are made from the events and documents. Returns notes for the user."""
     corrections = Corrections.read(results.plan)
     notes, before = list(corrections.notes), None
+    if strays := sorted(id for id in corrections.ids if id not in results):
+        names = ", ".join(strays[:5]) + ", ..." * (len(strays) > 5)
+        notes.append(f"some corrections are for events that this run did not fill: {names}")
     if earlier and all(earlier.files[name].unchanged(folder) for name in (EVENTS, DOCUMENTS)):
         before = Results(folder, earlier)
     elif earlier:

@@ -61,7 +61,6 @@ def _run(results: Results, corrections: Corrections) -> dict[str, Any]:
     plan = results.plan
     return {
         "domain": plan.domain,
-        "stamp": results.stamp,
         "total": len(results),
         "keys": printed(plan.keys),
         "slots": [

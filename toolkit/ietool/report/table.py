@@ -13,9 +13,9 @@ Part = Callable[[Answer], str | int | float | None]
 _VALUE: dict[str, Part] = {"": lambda answer: answer.value}
 _QUALIFIER: dict[str, Part] = {"_qualifier": lambda answer: answer.qualifier}
 _LINK: dict[str, Part] = {
-    "_id": lambda answer: answer.link and answer.link.id,
-    "_latitude": lambda answer: answer.link and answer.link.latitude,
-    "_longitude": lambda answer: answer.link and answer.link.longitude,
+    "_id": lambda answer: answer.link.id if answer.link else None,
+    "_latitude": lambda answer: answer.link.latitude if answer.link else None,
+    "_longitude": lambda answer: answer.link.longitude if answer.link else None,
 }
 
 

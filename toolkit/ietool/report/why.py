@@ -95,9 +95,9 @@ def _test(
     answers = (a for account in accounts for a in (*account.values, *account.rivals[:rivals]))
     cited = [(a.evidence[0], documents.get(a.evidence[0].document)) for a in answers if a.evidence]
     order = {id: position for position, id in enumerate(documents)}
+    sources = [document for _, document in cited if document] or list(documents.values())
     cited.sort(key=lambda pair: (order.get(pair[0].document, 0), pair[0].start))
     texts = [sentence(evidence, document) for evidence, document in cited]
-    sources = [document for _, document in cited if document] or list(documents.values())
     if not texts:
         opening = one_line(sources[0].text[:CONTEXT]).rsplit(" ", 1)[0] if sources else ""
         texts = [opening or "A sentence that states the value."]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from ietool.report.results import Results
 from ietool.report.review import review_rows
 from ietool.report.sheets import Row
 from ietool.report.table import table_rows
+from ietool.results import Evaluation
 from ietool.runtime.atomic import atomic_file
 
 _MAX_ROWS, _MAX_CHARACTERS = 1_048_576, 32_767
@@ -31,11 +32,7 @@ def write_workbook(results: Results, path: Path) -> None:
         "review": review_rows(results, Corrections.read(results.plan)),
     }
     if results.evaluation:
-        tallies = results.evaluation.by_slot() | {"all slots": results.evaluation.overall()}
-        scores = ([s, t.known, t.guessed, t.precision, t.recall, t.f1] for s, t in tallies.items())
-        sheets["accuracy"] = iter(
-            [["slot", "known", "given", "precision", "recall", "F1"], *scores]
-        )
+        sheets["accuracy"] = _score_rows(results.evaluation)
     with atomic_file(path) as staging:
         try:
             with xlsxwriter.Workbook(staging, {"constant_memory": True}) as workbook:
@@ -44,6 +41,13 @@ def write_workbook(results: Results, path: Path) -> None:
                     _write_sheet(workbook, name, rows, path)
         except FileCreateError as error:
             raise error.args[0] from None
+
+
+def _score_rows(evaluation: Evaluation) -> Iterator[Row]:
+    yield "slot", "known", "given", "precision", "recall", "F1"
+    for slot, tally in (*evaluation.by_slot().items(), ("all slots", evaluation.overall())):
+        shares = (round(share, 3) for share in (tally.precision, tally.recall, tally.f1))
+        yield slot, tally.known, tally.guessed, *shares
 
 
 def _write_sheet(workbook: Any, name: str, rows: Iterable[Row], path: Path) -> None:

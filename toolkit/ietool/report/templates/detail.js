@@ -3,7 +3,7 @@
 const SOURCES = {
   derived: "Derived, not stated: the sentences show what it rests on.",
   default: "The default that the spec declares.",
-  manual: "Set by a correction.",
+  manual: "Given by the table or by a correction.",
 };
 
 function openDetail() {

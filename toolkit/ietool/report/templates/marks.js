@@ -1,8 +1,9 @@
 // The reader's verdicts on values, and the corrections file that holds them.
 
-// By event and slot: a list of {value, verdict, typed}. The value "" stands for a blank.
+// By event and slot: a list of {value, verdict, typed, names}. The value "" stands for a blank.
+const carried = new Map();
 const marks = new Map();
-const draftKey = `ietool ${location.pathname} ${run.stamp}`;
+const draftKey = `ietool ${location.pathname} ${run.domain}`;
 let unsaved = false;
 
 const markKey = (id, slot) => JSON.stringify([id, slot]);
@@ -14,16 +15,31 @@ function verdictOf(event, slot, value) {
   return mark && (accepted(mark) ? "right" : "wrong");
 }
 
+function setMarks(key, list) {
+  if (list.length) marks.set(key, list);
+  else marks.delete(key);
+}
+
+// A draft outlives later runs, but gives way on any cell whose corrections have changed since.
 function loadMarks() {
-  const draft = withStorage((storage) => storage.getItem(draftKey));
-  if (draft) {
-    for (const [key, list] of JSON.parse(draft)) marks.set(key, list);
-    return;
+  for (const [id, slot, text, verdict] of run.verdicts) {
+    const [key, [value, ...names]] = [markKey(id, slot), text.split(" ~ ")];
+    carried.set(key, [...(carried.get(key) ?? []), { value, verdict, names }]);
+    marks.set(key, carried.get(key));
   }
-  for (const [id, slot, value, verdict] of run.verdicts) {
-    const key = markKey(id, slot);
-    marks.set(key, [...(marks.get(key) ?? []), { value, verdict }]);
+  const draft = withStorage((storage) => JSON.parse(storage.getItem(draftKey)));
+  for (const [key, basis, list] of draft ?? []) {
+    if (basis === basisOf(key)) setMarks(key, list);
   }
+}
+
+const basisOf = (key) => JSON.stringify(carried.get(key) ?? []);
+
+function keepDraft() {
+  const keys = [...new Set([...carried.keys(), ...marks.keys()])];
+  const edited = keys.filter((key) => marks.get(key) !== carried.get(key));
+  const draft = edited.map((key) => [key, basisOf(key), marks.get(key) ?? []]);
+  withStorage((storage) => storage.setItem(draftKey, JSON.stringify(draft)));
 }
 
 // Browsers may deny storage to a local file. The page then only warns before it closes.
@@ -48,10 +64,9 @@ function toggleMark(event, position, value, verdict, typed = false) {
     }
     list.push({ value, verdict, typed });
   }
-  if (list.length) marks.set(markKey(event.id, slot.name), list);
-  else marks.delete(markKey(event.id, slot.name));
+  setMarks(markKey(event.id, slot.name), list);
+  keepDraft();
   unsaved = true;
-  withStorage((storage) => storage.setItem(draftKey, JSON.stringify([...marks])));
   document.dispatchEvent(new CustomEvent("marked"));
 }
 
@@ -69,13 +84,13 @@ function correctionRows() {
   const known = new Map(events.map((event) => [event.id, event]));
   for (const [key, list] of marks) {
     const [id, name] = JSON.parse(key);
-    for (const { value, verdict, typed } of list) {
+    for (const { value, verdict, typed, names = [] } of list) {
       if (typed) add(id, name, "", "", value);
-      else add(id, name, value, verdict);
+      else add(id, name, [value, ...names].join(" ~ "), verdict);
     }
     // Unmarked values are listed too: a slot is learned from only once all of its values are judged.
     const position = run.slots.findIndex((slot) => slot.name === name);
-    for (const { text } of known.get(id)?.cells[position].values ?? []) {
+    for (const { text } of known.get(id)?.cells[position]?.values ?? []) {
       if (!list.some((mark) => mark.value === text)) add(id, name, text, "");
     }
   }
