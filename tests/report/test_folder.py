@@ -109,6 +109,24 @@ with write_results(results.folder, results.plan) as writer:
     assert desk.run().intact()
 
 
+def test_a_write_that_finds_no_room_leaves_the_last_results(desk):
+    pytest.importorskip("resource")
+    desk.run()
+    before = contents(desk.out)
+    script = """
+import resource, sys
+from ietool.report.folder import write_results
+from ietool.report.results import Results
+results = Results.open(sys.argv[1])
+resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
+with write_results(results.folder, results.plan) as writer:
+    writer.add(results["e3"], [])
+"""
+    done = subprocess.run([sys.executable, "-c", script, desk.out], capture_output=True)
+    assert b"OSError" in done.stderr
+    assert contents(desk.out) == before
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_an_edited_file_is_never_overwritten(desk, name):
     results, path = desk.run(), desk.out / name

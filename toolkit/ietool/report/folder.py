@@ -12,7 +12,7 @@ from ietool.errors import InputError
 from ietool.fill.corrections import Corrections
 from ietool.records import Document
 from ietool.report.changes import change_rows
-from ietool.report.lines import document_line, event_line, scratch_database
+from ietool.report.lines import document_line, event_line, scratch_database, scratch_faults
 from ietool.report.manifest import (
     CHANGES,
     DOCUMENTS,
@@ -74,7 +74,7 @@ def write_results(folder: Path, plan: Plan) -> Iterator[ResultsWriter]:
     """Replaces the results in `folder` when the block ends, or leaves them if it raises."""
     _earlier_manifest(folder)
     owned = {MANIFEST}
-    with atomic_folder(folder, owned=owned) as staging:
+    with scratch_faults(), atomic_folder(folder, owned=owned) as staging:
         with closing(ResultsWriter(staging, plan)) as writer:
             yield writer
         if not any(writer.model_folder.iterdir()):

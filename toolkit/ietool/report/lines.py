@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 import weakref
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -58,6 +59,18 @@ def scratch_database(owner: object, schema: str) -> sqlite3.Connection:
     database.execute(schema)
     weakref.finalize(owner, database.close)
     return database
+
+
+@contextmanager
+def scratch_faults() -> Iterator[None]:
+    """Explains a scratch database that has run out of room."""
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            raise
+        remedy = "free some disk space, or set TMPDIR to a folder that has room"
+        raise InputError(f"cannot write a temporary file ({error})", remedy=remedy) from None
 
 
 class Lines(Generic[Record]):

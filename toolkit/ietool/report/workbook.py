@@ -12,6 +12,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from ietool.errors import InputError
 from ietool.fill.corrections import Corrections
+from ietool.report.lines import scratch_faults
 from ietool.report.results import Results
 from ietool.report.review import review_rows
 from ietool.report.sheets import Row
@@ -33,7 +34,7 @@ def write_workbook(results: Results, path: Path) -> None:
     }
     if results.evaluation:
         sheets["accuracy"] = _score_rows(results.evaluation)
-    with atomic_file(path) as staging:
+    with scratch_faults(), atomic_file(path) as staging:
         try:
             with xlsxwriter.Workbook(staging, {"constant_memory": True}) as workbook:
                 workbook.set_properties({"created": datetime(2000, 1, 1)})
