@@ -184,6 +184,18 @@ def test_what_a_spreadsheet_rewrites_is_not_taken_for_a_correction(desk):
     }
 
 
+def test_other_spaces_are_not_a_correction(desk, rows):
+    rerun(desk, marked(rows, "e1", "operator", value="Nordlys\xa0Air "))
+    assert Corrections.read(desk.plan) == Corrections()
+
+
+def test_losing_the_column_of_values_does_not_reject_them_all(desk, rows):
+    with pytest.raises(InputError, match="every value has been deleted"):
+        rerun(desk, [row | {"value": ""} for row in rows])
+    with pytest.raises(InputError, match="no column `value`"):
+        rerun(desk, [{name: row[name] for name in row if name != "value"} for row in rows])
+
+
 def test_a_copied_row_is_about_the_cell_that_it_now_names(desk, rows):
     copy = rows[5] | {"id": "e3", "value": "2"}
     results = rerun(desk, [*rows, copy])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -96,8 +97,13 @@ def _table(path: str) -> Table:
             raise
         remedy = "save it again as `CSV UTF-8`, or as a workbook"
         raise InputError(error.problem, error.place, remedy) from None
-    for name in ("id", "slot", "correction" if table.find("correction") is not None else "value"):
+    has_filled = table.find("filled") is not None
+    needs_value = has_filled or table.find("correction") is None
+    for name in ("id", "slot", "value" if needs_value else "correction"):
         table.require(name)
+    if has_filled and not any(table.column("value")) and sum(map(bool, table.column("filled"))) > 2:
+        remedy = "restore the column `value`, and mark wrong values under `verdict`"
+        raise InputError("every value has been deleted", path, remedy)
     return table
 
 
@@ -124,7 +130,7 @@ def _row(
     written = _written(exact, id, reader.slot)
     own = value if verdict or correction or not comparable else ""
     id, _, judged, carried = written or (id, slot, own if exact else filled or own, "")
-    overtyped = comparable and value not in (filled, judged)
+    overtyped = comparable and _tidy(value) not in (_tidy(filled), _tidy(judged))
     if correction and overtyped and value not in ("", correction):
         problem = f"the value was changed to `{value}`, but the correction is `{correction}`"
         raise InputError(problem, place, "keep one of the two")
@@ -133,6 +139,10 @@ def _row(
         raise InputError(problem, place, "clear the verdict or the correction")
     replacement = correction or (value if overtyped else None)
     return _Row(id, reader, judged, bool(written), verdict, replacement, place)
+
+
+def _tidy(text: str) -> list[str]:
+    return unicodedata.normalize("NFC", text).split()
 
 
 def _reader(name: str, readers: dict[str, ValueReader], place: str) -> ValueReader:
@@ -155,7 +165,7 @@ def _written(exact: str, id: str, slot: Slot) -> tuple[str, str, str, str] | Non
 
 def _rewritten(written: str, found: str) -> bool:
     """Whether an id is the one that was written, or what a spreadsheet makes of it."""
-    if written.strip() == found:
+    if _tidy(written) == _tidy(found):
         return True
     with suppress(ValueError):
         rounding = 1e-2 if "e+" in found.lower() else 0.0
