@@ -196,6 +196,11 @@ def test_losing_the_column_of_values_does_not_reject_them_all(desk, rows):
         rerun(desk, [{name: row[name] for name in row if name != "value"} for row in rows])
 
 
+def test_unmarked_rows_of_a_slot_that_the_spec_has_lost_do_no_harm(desk, rows):
+    rows = marked(marked(rows, "e1", "site", slot="airport"), "e1", "fatalities", value="9")
+    assert values(rerun(desk, rows), "e1", "fatalities") == [(9, "manual")]
+
+
 def test_a_copied_row_is_about_the_cell_that_it_now_names(desk, rows):
     copy = rows[5] | {"id": "e3", "value": "2"}
     results = rerun(desk, [*rows, copy])

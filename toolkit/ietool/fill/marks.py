@@ -70,9 +70,10 @@ def read_corrections(path: str, plan: Plan) -> Corrections:
     marks: dict[tuple[str, str], list[_Mark]] = defaultdict(list)
     unread = []
     for line, place in enumerate(map(table.place, table.rows)):
-        texts = [unguard(cells[name][line]) if name in cells else "" for name in _COLUMNS]
-        if not any(texts[1:]):
-            continue
+        texts = [unguard(cells[c][line]) if c in cells else "" for c in _COLUMNS]
+        _, name, value, verdict, correction, filled, _ = texts
+        if name not in readers and value == filled and not (verdict or correction):
+            continue  # An unmarked row may outlive its slot.
         row = _row(texts, place, readers, comparable=comparable)
         marks[row.id, row.reader.slot.name] += _marks(row, whole=plain)
         if row.judged and not (comparable or row.verdict or row.replacement):
