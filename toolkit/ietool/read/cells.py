@@ -1,0 +1,116 @@
+"""Turns the text of a cell into values: blanks, separators, and numbers and dates in one form."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ielang.plan import DateOrder, Slot, TableSource
+from ietool.errors import InputError
+from ietool.read.dates import date_order, read_date
+from ietool.read.jsonfiles import Exact
+from ietool.read.numbers import DecimalMark, decimal_mark, plain_numbers
+from ietool.read.tables import Table
+from ietool.records import Cell
+
+_BLANKS = frozenset(
+    """|-|--|---|‐|–|—|−|?|??|???|.|n/a|n.a.|n.a|#n/a|<na>|null|\\n|none|unknown|unk|not known
+    |not available|not applicable|not stated|tbd|(blank)|(unknown)""".replace("\n    ", "").split(
+        "|"
+    )
+)
+_CASED_BLANKS = frozenset({"NA", "na", "NaN", "nan", "NaT"})
+"""In another case these are names."""
+_MEASURES = frozenset({"money", "quantity"})
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a column writes its dates and numbers, as far as that is known."""
+
+    dates: DateOrder | None = None
+    decimal: DecimalMark | None = None
+    english: bool = True
+    """False for a file with semicolons, which spreadsheets write where the comma is decimal."""
+
+
+def is_blank(text: str) -> bool:
+    text = text.strip()
+    return text.casefold() in _BLANKS or text in _CASED_BLANKS
+
+
+def split_cell(text: str) -> Cell:
+    """A cell's values and their names, as written. A blank cell has none."""
+    if isinstance(text, Exact):
+        return ((text,),)
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    values = (
+        tuple(dict.fromkeys(name.strip() for name in value.split(" ~ ") if not is_blank(name)))
+        for value in map(str.strip, text.split("|"))
+    )
+    return tuple(dict.fromkeys(filter(None, values)))
+
+
+def join_cell(cell: Cell) -> str:
+    return " | ".join(" ~ ".join(names) for names in cell)
+
+
+def notation_of(texts: Iterable[str], fallback: Notation | None = None) -> Notation:
+    """What some cells show of their notation."""
+    fallback = fallback or Notation()
+    names = [name for text in texts for value in split_cell(text) for name in value]
+    return Notation(
+        date_order(names) or fallback.dates,
+        decimal_mark(names) or fallback.decimal,
+        fallback.english,
+    )
+
+
+def read_cell(text: str, slot: Slot, notation: Notation | None = None, place: object = "") -> Cell:
+    """The values of a cell, with the dates and numbers of the slot's type in their plain form."""
+    kinds, notation = _kinds(slot), notation or Notation()
+    try:
+        return tuple(
+            tuple(_plain(name, kinds, notation) for name in names) for names in split_cell(text)
+        )
+    except InputError as error:
+        raise InputError(f"in `{slot.column}`, {error.problem}", place, error.remedy) from None
+
+
+def read_columns(table: Table, slots: Sequence[Slot], source: TableSource) -> dict[str, list[Cell]]:
+    """Each slot's cells. The spec settles a notation, or else the column, or else its fellows."""
+    texts = {slot.name: table.column(slot.column) for slot in slots}
+    typed = [slot.name for slot in slots if _kinds(slot) & {"date", "count", *_MEASURES}]
+    shared = notation_of(
+        (text for name in typed for text in texts[name]), Notation(english=table.separator != ";")
+    )
+    columns = {}
+    for slot in slots:
+        own = notation_of(texts[slot.name], shared) if slot.name in typed else shared
+        notation = Notation(source.dates or own.dates, source.decimal or own.decimal, own.english)
+        columns[slot.name] = [
+            read_cell(text, slot, notation, table.place(row))
+            for text, row in zip(texts[slot.name], table.rows, strict=True)
+        ]
+    return columns
+
+
+def _kinds(slot: Slot) -> set[str]:
+    return {choice.name for choice in slot.type} - {"known"}
+
+
+def _plain(name: str, kinds: set[str], notation: Notation) -> str:
+    if kinds == {"date"}:
+        return read_date(name, notation.dates)
+    if kinds == {"count"}:
+        count = plain_numbers(name, notation.decimal, whole=True, english=notation.english)
+        if re.fullmatch(r"\d+\.\d+|[-−]\d+", count):
+            remedy = "write a whole number, with ` | ` between alternatives"
+            raise InputError(f"`{name}` is not a count", remedy=remedy)
+        return count
+    if kinds & _MEASURES:
+        return plain_numbers(name, notation.decimal, english=notation.english)
+    # A column of codes with a gap in it comes back from a data frame as 967.0.
+    return re.sub(r"^(\d+)\.0$", r"\1", name) if kinds == {"code"} else str(name)

@@ -1,0 +1,57 @@
+"""Reads the rows of a workbook's sheet, from its header on."""
+
+from __future__ import annotations
+
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook
+
+from ietool.errors import InputError
+from ietool.read import limits
+from ietool.read.delimited import Row
+from ietool.read.files import open_bytes, too_large
+from ietool.read.headers import HEAD, column_key, count_expected, find_header, suggest
+from ietool.read.jsonfiles import as_text
+
+
+def workbook_rows(path: Path, sheet: str | None, expected: Sequence[str]) -> list[Row]:
+    """With no sheet named, the first of those whose header has most of the expected names."""
+    with open_bytes(path):
+        try:
+            _check_size(path)
+            with CalamineWorkbook.from_path(path) as workbook:
+                sheets = [
+                    _rows(workbook, name, expected)
+                    for name in _choose(workbook.sheet_names, sheet, path)
+                ]
+        except (CalamineError, zipfile.BadZipFile) as error:
+            remedy = "save it again as .xlsx with no password, or as CSV"
+            raise InputError(f"cannot read the workbook: {error}", path, remedy) from None
+    filled = filter(None, sheets)
+    return max(filled, key=lambda rows: count_expected(rows[0].cells, expected), default=[])
+
+
+def _check_size(path: Path) -> None:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            if sum(part.file_size for part in archive.infolist()) > limits.EXPANDED_BYTES:
+                raise too_large("the decompressed workbook", limits.EXPANDED_BYTES, "bytes", path)
+
+
+def _choose(names: list[str], sheet: str | None, path: Path) -> list[str]:
+    if sheet is None:
+        return names
+    if sheet in names:
+        return [sheet]
+    if alike := [name for name in names if column_key(name) == column_key(sheet)]:
+        return alike
+    raise InputError(f"there is no sheet `{sheet}`", path, suggest(sheet, names, "sheets"))
+
+
+def _rows(workbook: CalamineWorkbook, name: str, expected: Sequence[str]) -> list[Row]:
+    grid = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+    rows = [Row(line, tuple(map(as_text, cells))) for line, cells in enumerate(grid, 1)]
+    rows = [row for row in rows if any(map(str.strip, row.cells))]
+    return rows and rows[find_header([row.cells for row in rows[:HEAD]], expected) :]
