@@ -10,7 +10,7 @@ from ietool.fill.corrections import Corrections
 from ietool.results import Answer
 
 
-def marked(rows, id, slot, shown=None, **changes):
+def marked(rows, id, slot, shown=None, /, **changes):
     """The rows, with changes made to the one about a slot (and a value, where it has several)."""
     (row,) = (r for r in rows if (r["id"], r["slot"]) == (id, slot) and shown in (None, r["value"]))
     return [other | changes if other is row else other for other in rows]
