@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, cast
 
 from ielang import syntax
@@ -28,13 +28,13 @@ def attach_aliases(slots: Mapping[str, Slot], scope: Scope, types: Types) -> dic
         new_pairs = dict.fromkeys(_pairs(alias, scope))
         rule = _rule(alias.rule, types) if alias.rule else None
         reached = [_reach(target, by_type, scope, types) for target in alias.targets]
-        for names in reached or [list(slots)]:
-            size = 1 + len(rule.arguments) if rule else len(new_pairs)
-            scope.spend(size * len(names), alias.span)
-            for name in names:
-                pairs[name] |= new_pairs
-                if rule:
-                    rules[name][rule] = None
+        names = set().union(*reached) if reached else set(slots)
+        texts = (rule.kind, *rule.arguments) if rule else chain.from_iterable(new_pairs)
+        scope.spend(texts, alias.span, copies=max(1, len(names)))
+        for name in names:
+            pairs[name] |= new_pairs
+            if rule:
+                rules[name][rule] = None
     return {
         name: replace(slot, alias_pairs=tuple(pairs[name]), alias_rules=tuple(rules[name]))
         for name, slot in slots.items()
@@ -45,7 +45,6 @@ def _pairs(alias: syntax.Alias, scope: Scope) -> list[tuple[str, str]]:
     if not alias.file:
         return list(pairwise(scope.texts(alias.chain)))
     rows = read_rows(alias.file, scope.report)
-    scope.spend(sum(map(len, rows)) - len(rows), alias.span)
     return [(first, other) for first, *others in rows for other in others]
 
 

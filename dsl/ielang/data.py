@@ -41,7 +41,7 @@ def check_data(plan: Plan, scope: Scope, tables: Tables) -> None:
                 if kind == "events" and path.text.strip():
                     _check_header(path, plan, scope, tables)
             elif not (kind == "corpus" and re.search(r"[*?\[]", path.text)):
-                message = f"cannot find the {kind}, which a run will need"
+                message = f"cannot find `{path.path.name}`, which a run will need"
                 scope.report.add(Code.MISSING_DATA, path.span, message, similar_file(path.path))
 
 

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 from lark import Lark, Token
 from lark.parsers.lalr_analysis import Shift
 from lark.parsers.lalr_interactive_parser import InteractiveParser
+from platformdirs import user_cache_dir
+
+from ielang.lalr import load_parser
 
 END = "$END"
 
@@ -15,12 +21,12 @@ END = "$END"
 @cache
 def _lark() -> Lark:
     text = files("ielang.grammars").joinpath("ie.lark").read_text(encoding="utf-8")
-    return Lark(text, parser="lalr", lexer="basic", propagate_positions=True)
+    return load_parser(text, Path(os.environ.get("IETOOL_HOME") or user_cache_dir("ietool")))
 
 
-def tokenize(text: str) -> list[Token]:
+def tokenize(text: str) -> Iterator[Token]:
     """Every token but white space: comments and stray characters too."""
-    return [token for token in _lark().lex(text, dont_ignore=True) if token.type != "SPACE"]
+    return (token for token in _lark().lex(text, dont_ignore=True) if token.type != "SPACE")
 
 
 def begin_statement() -> InteractiveParser:

@@ -30,9 +30,13 @@ def merge(
     merger.remove([n for node in nodes if isinstance(node, syntax.Remove) for n in node.names])
     used = (name for node in imports if node.keyword == "use" for name in node.modules)
     own_types = {node.name.text for node in nodes if isinstance(node, syntax.NamedType)}
-    merger.use({name: module for name in used if (module := imported[name])}, own_types)
+    modules = {module.source: module for name in used if (module := imported[name])}
+    merger.use(modules.values(), own_types)
     for each in sorted(nodes, key=lambda node: isinstance(node, syntax.Relation)):
         merger.declare(each)
+        if len(spec.columns) + len(spec.types) > limits.NAMES:
+            message = f"a spec may have at most {limits.NAMES:,} keys, slots and types"
+            raise report.stop(each.span, message, "split it into several specs")
     return spec
 
 
@@ -67,9 +71,9 @@ class _Merger:
         if names:
             spec.remove({name.text for name in names})
 
-    def use(self, modules: Mapping[Atom, Spec], own_types: set[str]) -> None:
+    def use(self, modules: Iterable[Spec], own_types: set[str]) -> None:
         spec, settled = self.spec, own_types | set(self.spec.types)
-        for module in modules.values():
+        for module in modules:
             for name, named in module.types.items():
                 if (first := spec.types.setdefault(name, named)) is not named:
                     if name not in settled:
@@ -133,9 +137,6 @@ class _Merger:
             elif not self.spec.may_declare(name.text):
                 self._not_inherited(name, f"give it a type: `{node.keyword} {name.text} : TYPE`")
                 self.spec.doubtful.add(name.text)
-            if len(columns) > limits.COLUMNS:
-                message = f"a spec may have at most {limits.COLUMNS:,} keys and slots"
-                raise self.report.stop(name.span, message, "split it into several specs")
 
     def _relation(self, node: syntax.Relation) -> None:
         spec, (name,) = self.spec, node.subject.names

@@ -96,7 +96,7 @@ def too_deep(source: Source, token: Token) -> Mistake:
 
 
 def too_long(source: Source) -> tuple[Span, str, str]:
-    message = f"a spec may be at most {limits.SPEC_BYTES // 10**6} MB"
+    message = f"a spec may be at most {limits.SPEC_BYTES // 10**6} MB and {limits.TOKENS:,} tokens"
     return Span(source), message, "move long lists to files, with `words from` and `aliases from`"
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cache
 from pathlib import Path
 
 from ielang import limits, syntax
@@ -26,6 +27,7 @@ def library_names(library: Path) -> dict[str, Path]:
 class Loader:
     def __init__(self, library: Path, report: Report) -> None:
         self.library, self.report = library, report
+        self._names_in = cache(library_names)
         self._loaded: dict[str, Spec | None] = {}
         self._open: dict[str, Source] = {}
         """The chain of files that leads to the one being read."""
@@ -66,8 +68,8 @@ class Loader:
         else:
             here = name.span.source.path.absolute()
             # A spec may extend the bundled domain whose name it shares.
-            siblings = {n: p for n, p in library_names(here.parent).items() if p != here}
-            offered = library_names(self.library) | siblings
+            siblings = {n: p for n, p in self._names_in(here.parent).items() if p != here}
+            offered = self._names_in(self.library) | siblings
             if name.text in offered:
                 return offered[name.text]
             if name.text == here.stem:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from lark import Token
 from lark.parsers.lalr_interactive_parser import InteractiveParser
@@ -43,7 +43,9 @@ class Module:
 def parse(source: Source, report: Report) -> Module:
     if len(source.text) > limits.SPEC_BYTES:
         raise report.stop(*mistakes.too_long(source))
-    tokens = grammar.tokenize(source.text)
+    tokens = list(islice(grammar.tokenize(source.text), limits.TOKENS + 1))
+    if len(tokens) > limits.TOKENS:
+        raise report.stop(*mistakes.too_long(source))
     reader = _Reader(source, [token for token in tokens if token.type != "COMMENT"], report)
     statements = []
     while reader.tokens:

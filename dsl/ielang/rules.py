@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ielang import syntax
+from ielang import limits, syntax
 from ielang.diagnostics import Code, Report
 from ielang.plan import Rule, Step
 from ielang.scope import Scope
@@ -25,9 +25,10 @@ def _expand(rule: syntax.Rule, scope: Scope, types: Types) -> Iterator[Rule]:
     for pattern in rule.patterns:
         _check_shape(rule.keyword, pattern, scope.report)
         steps = tuple(_step(element, types) for element in pattern)
-        size = sum(len(step.phrases) or 1 for step in steps)
-        scope.spend(size * max(0, len(columns) - 1), rule.span)
         spelled = " ".join(map(_spell, pattern))
+        texts = [phrase for step in steps for phrase in step.phrases or [step.kind]]
+        texts += [rule.value.text] if rule.value else []
+        scope.spend([spelled, *texts], rule.span, copies=len(columns))
         for column in columns:
             head, value = f"{rule.keyword} {column.name.text}", None
             if rule.value:
@@ -45,6 +46,9 @@ def _step(element: syntax.Step | Atom, types: Types) -> Step:
 def _check_shape(keyword: str, pattern: Pattern, report: Report) -> None:
     whole = pattern[0].span.to(pattern[-1].span)
     marks = [each for each in pattern if isinstance(each, Atom) and each.text == "@"]
+    if len(pattern) > limits.PATTERN_STEPS:
+        message = f"a pattern may have at most {limits.PATTERN_STEPS} elements"
+        raise report.stop(whole, message, "separate patterns with commas")
     if keyword == "imply" and marks:
         message = "`imply` gives its own value, so its pattern has no `@`"
         report.add(Code.BAD_PATTERN, marks[0].span, message, "remove it, or use `prefer`")

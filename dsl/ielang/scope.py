@@ -20,8 +20,8 @@ class Scope:
     report: Report
     room: int = limits.EXPANSION
 
-    def spend(self, entries: int, span: Span) -> None:
-        self.room -= entries
+    def spend(self, texts: Iterable[str], span: Span, *, copies: int = 1) -> None:
+        self.room -= copies * sum(1 + len(text) // limits.ENTRY_LENGTH for text in texts)
         if self.room < 0:
             message = f"words, aliases and rules expand to more than {limits.EXPANSION:,} entries"
             remedy = "shorten the lists, or give them to fewer slots and rules"

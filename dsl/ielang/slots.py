@@ -59,7 +59,8 @@ def check_value(value: Atom, column: Column, scope: Scope, types: Types) -> str:
 
 def _slot(column: Column, scope: Scope, types: Types) -> Slot:
     union = types.resolve(column.members)
-    scope.spend(len(union.words), column.name.span)
+    written = [each.span.text for each in column.options.values()]
+    scope.spend([*written, *union.texts], column.name.span)
     settings: dict[str, Any] = {"column": column.name.text, "many": column.many}
     for keyword, option in column.options.items():
         if column.is_key and keyword not in _KEY_OPTIONS:

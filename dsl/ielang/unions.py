@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +11,7 @@ from ielang.catalogue import Catalogue, Descriptor
 from ielang.diagnostics import Code, suggest
 from ielang.files import read_words
 from ielang.plan import Choice
+from ielang.regexes import check_regex
 from ielang.scope import Scope
 from ielang.syntax import Atom
 
@@ -32,9 +31,11 @@ class Union:
         return any(choice.name == name for choice in self.choices)
 
     @property
-    def words(self) -> tuple[str, ...]:
-        lists = (choice.parameters["words"] for choice in self.choices if choice.name == "words")
-        return tuple(word for words in lists if isinstance(words, tuple) for word in words)
+    def texts(self) -> tuple[str, ...]:
+        """The values of all its parameters. Those of a word list are its words."""
+        values = (value for choice in self.choices for value in choice.parameters.values())
+        lists = (value if isinstance(value, tuple) else (str(value),) for value in values)
+        return tuple(text for texts in lists for text in texts)
 
 
 _UNSOUND = Union(sound=False)
@@ -74,7 +75,7 @@ class Types:
         found: list[str] = []
         for atom in atoms:
             words = self._word_list(atom) if atom.kind == "name" else self.scope.texts([atom])
-            self.scope.spend(len(words), atom.span)
+            self.scope.spend(words, atom.span)
             found += words
         return tuple(dict.fromkeys(found))
 
@@ -88,7 +89,7 @@ class Types:
         if any(choice.name != "words" for choice in union.choices):
             remedy = 'name a type that is only words, such as `type NAME = words "a", "b"`'
             self.report.add(Code.WRONG_TYPE, name.span, f"`{name.text}` is not a word list", remedy)
-        return union.words
+        return union.texts
 
     def _join(self, members: tuple[syntax.Member, ...]) -> Union:
         parts = [self._member(member) for member in members]
@@ -99,7 +100,7 @@ class Types:
                 message = f"a type may have at most {limits.UNION_MEMBERS} alternatives"
                 raise self.report.stop(member.span, message, "join word lists into one")
         names = frozenset[str]().union(*(part.names for part in parts))
-        self.scope.spend(len(names), members[0].span)
+        self.scope.spend(names, members[0].span)
         return Union(tuple(choices), names, all(part.sound for part in parts))
 
     def _member(self, member: syntax.Member) -> Union:
@@ -118,9 +119,9 @@ class Types:
             case syntax.WordFile():
                 words = read_words(member.file, self.report)
             case _:
-                self._check_regex(member)
+                check_regex(member, self.report)
                 return Union((Choice("pattern", {"regex": member.text}),))
-        self.scope.spend(len(words), member.span)
+        self.scope.spend(words, member.span)
         return Union((Choice("words", {"words": tuple(dict.fromkeys(words))}),))
 
     def _call(self, call: syntax.Call) -> Union:
@@ -154,23 +155,6 @@ class Types:
             self.report.add(
                 Code.UNKNOWN_TYPE, name.span, f"there is no {kind} `{name.text}`", remedy
             )
-
-    def _check_regex(self, pattern: Atom) -> None:
-        import regex  # Most specs have no pattern, and need not wait for this import.
-
-        # Compiling unrolls the least number of repeats, and repeats of groups multiply.
-        repeats = re.findall(r"(\)?)\s*\{0*([0-9]{1,9})", pattern.text)
-        groups = math.prod(max(1, int(times)) for group, times in repeats[:999] if group)
-        if groups * max(1, sum(int(n) for group, n in repeats if not group)) > limits.REPEATS:
-            message = f"this pattern demands more than {limits.REPEATS:,} repeats"
-            self.report.add(Code.LIMIT, pattern.span, message, "use smaller counts, or `+`")
-            return
-        try:
-            regex.compile(pattern.text)
-        except Exception as error:  # Besides its own error, `regex` raises several of Python's.
-            message = f"this is not a regular expression: {error}"
-            remedy = "put a backslash before any of ( ) [ ] { } * + ? / that stands for itself"
-            self.report.add(Code.BAD_REGEX, pattern.span, message, remedy)
 
 
 def _entity(label: str, *, only: bool) -> Union:

@@ -33,7 +33,7 @@ def test_compile_reports_on_every_spec_and_checks_the_header(write):
     assert "a.ie:3:6" in result.stderr
     assert "did you mean `Fatalites`?" in result.stderr
     assert "did you mean `count`?" in result.stderr
-    assert [path.name for path in Path(".ietool/plans").iterdir()] == ["b.json"]
+    assert [path.name for path in Path(".ietool/plans").glob("*.json")] == ["b.json"]
 
 
 def test_compile_prints_json(write):

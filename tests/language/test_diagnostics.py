@@ -74,6 +74,10 @@ PAST_A_LIMIT = {
     "aliases": MANY_SLOTS + "alias " + " <-> ".join(map(str, range(1200))),
     "words": MANY_SLOTS.replace("ORG", "words " + ", ".join(f'"{n}"' for n in range(1200))),
     "repeats": "slot a : /((a{999}){999}){999}/",
+    "spaced repeats": "slot a : /(?x)(a{9 9 9 9 9}){9 9 9 9 9}/",
+    "tokens": "@" * (limits.TOKENS + 1),
+    "pattern": 'slot a : count\nprefer a : "x" @' + " ..." * 100,
+    "one long word": MANY_SLOTS.replace("ORG", f'words "{"x" * 100_000}"'),
     "errors": "nonsense\n" * 1000,
 }
 
@@ -86,3 +90,8 @@ def test_a_spec_past_a_limit_is_refused(limit):
 def test_types_that_double_at_each_step_do_not_explode():
     text = "".join(f"type t{n} = t{n + 1} | t{n + 1}\n" for n in range(30))
     assert len(compile_text(text + "type t30 = ORG\nslot a : t0").slots[0].type) == 1
+
+
+def test_repeats_side_by_side_do_not_multiply():
+    pattern = r"(\d){4}-" * 12
+    assert compile_text(f"slot a : /{pattern}/").slots[0].type[0].parameters == {"regex": pattern}

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
 
 from ielang.compiler import Compilation, Environment, compile_spec
@@ -17,10 +18,10 @@ from ielang.modules import SUFFIX, library_names
 from ielang.plan import Plan, TableSource
 from ielang.render import render
 from ielang.source import Source
-from ietool import domains, plugins
+from ietool import plugins
 from ietool.errors import InputError
 
-LIBRARY = Path(domains.__file__).parent
+LIBRARY = Path(str(files("ietool.domains")))
 PLANS = Path(".ietool/plans")
 
 
@@ -87,9 +88,7 @@ def format_spec(spec: str | Path, *, write: bool = True) -> bool:
         saved = path.read_bytes().decode("utf-8")
         newline = "\r\n" if "\r\n" in saved else "\n"
         mark = "\ufeff" * saved.startswith("\ufeff")
-        mode = path.stat().st_mode
-        _write(path.resolve(), mark + formatted.replace("\n", newline))
-        path.chmod(mode)
+        _write(path, mark + formatted.replace("\n", newline))
     return formatted != source.text
 
 
