@@ -72,15 +72,15 @@ class Extractor:
     def train(
         plan: Plan,
         cases: Sequence[Case],
-        parser: Parser,
+        parser: Parser | None = None,
         *,
         memo: Memo | None = None,
         threads: int = 1,
     ) -> Extractor:
-        extractor, lesson = Extractor.prepare(plan, cases, parser)
+        extractor, lesson = Extractor.prepare(plan, cases, parser or Parser())
         lesson = replace(lesson, memo=memo or lesson.memo, threads=threads)
         scores = extractor.model.fit(lesson)
-        confirmed = ~unconfirmed(lesson.mentions, scores, parser)
+        confirmed = ~unconfirmed(lesson.mentions, scores, lesson.parser)
         extractor.aggregator.fit(lesson, scores * confirmed[:, None])
         return extractor
 

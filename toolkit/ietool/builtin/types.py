@@ -3,7 +3,13 @@
 from ielang.catalogue import Descriptor, Parameter
 
 VALUE_TYPES = [
-    Descriptor("count", "ietool.values.count:Count", "A whole number.", ordered=True),
+    Descriptor(
+        "count",
+        "ietool.values.count:Count",
+        "A whole number.",
+        (Parameter("least", 0, "Smaller numbers are not values of the slot.", minimum=0),),
+        ordered=True,
+    ),
     Descriptor("date", "ietool.values.date:Date", "A day, a month or a year.", ordered=True),
     Descriptor(
         "money",

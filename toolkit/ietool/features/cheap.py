@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ietool.arrays import Ints, coarse, highest, ranks, run_starts
+from ietool.arrays import Flags, Ints, coarse, highest, ranks, run_starts
 from ietool.features.protocol import Feature, FeatureGroup, feature, level
 from ietool.features.windows import EDGE, after, at, before, inside
 from ietool.mentions.table import Mentions
@@ -14,6 +14,7 @@ from ietool.text.english import FUNCTION_WORDS
 from ietool.text.lexicon import lexicon
 from ietool.text.tokens import Tokens, word_stem
 from ietool.text.words import folded_words, symbol
+from ietool.values.numbers import NUMBER_WORDS
 
 WINDOW = 7
 
@@ -23,6 +24,8 @@ class Form(FeatureGroup):
         tokens, first, last = mentions.tokens, mentions.start, mentions.end - 1
         kinds = _kinds(mentions)
         yield feature("kind", kinds)
+        yield feature("kind, right", kinds[:, 0], tokens.once(stems)[mentions.end])
+        yield feature("kind, left", kinds[:, 0], tokens.once(stems)[mentions.lead - 1])
         yield feature("first", tokens.lower[first])
         yield feature("last", tokens.lower[last])
         yield feature("word", at(tokens.once(stems), inside(mentions, 4)))
@@ -51,6 +54,10 @@ class Context(FeatureGroup):
             yield feature(f"{side}1 shape", at(tokens.shape, places[:, 0], EDGE))
             content = at(tokens.once(content_stems), places)
             yield feature(side, content)
+            yield feature(
+                f"{side} clause",
+                content * ~np.logical_or.accumulate(tokens.once(_breaks)[places], axis=1),
+            )
             nearest = content[np.arange(len(content)), (content != 0).argmax(axis=1)]
             yield feature(f"{side} nearest", nearest, words[:, 0])
         yield feature("between", left[:, 0], right[:, 0])
@@ -63,6 +70,9 @@ class Layout(FeatureGroup):
         title = tokens.in_title[start]
         sentence = coarse(mentions.sentence - tokens.sentence[tokens.document_bounds[0][start]])
         yield feature("sentence", level(sentence), level(title))
+        first, last = (bound[start] for bound in tokens.document_bounds)
+        yield feature("paragraph", level(coarse(tokens.paragraph[start])))
+        yield feature("part", level(6 * (start - first) // (last - first)))
         yield feature("token", level(coarse(start - tokens.sentence_start[mentions.sentence])))
 
         same = same_value(mentions)
@@ -117,6 +127,11 @@ def stems(tokens: Tokens) -> Ints:
 def content_stems(tokens: Tokens) -> Ints:
     content = tokens.where(lambda word: word[:1].isalpha()) & ~tokens.among(FUNCTION_WORDS)
     return tokens.once(stems) * content
+
+
+def _breaks(tokens: Tokens) -> Flags:
+    """Tokens beyond which words are probably about something else."""
+    return tokens.among(NUMBER_WORDS | {"and", ",", ";", "but"}) | tokens.where(str.isdigit)
 
 
 def word_classes(tokens: Tokens) -> Ints:

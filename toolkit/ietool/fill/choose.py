@@ -24,7 +24,7 @@ def choose(field: Field, mentions: Mentions, threshold: float) -> None:
         else:
             enough = SPECIFIC_ENOUGH * sure[0].confidence
             chosen = [
-                next((o for o in sure if not o.value.broad and o.confidence >= enough), sure[0])
+                next((o for o in sure if o.value.breadth < 2 and o.confidence >= enough), sure[0])
             ]
         for option in options:
             option.chosen = option in chosen

@@ -13,6 +13,7 @@ HANDED_OVER = 0.8
 def adjust(field: Field, mentions: Mentions) -> None:
     schema = mentions.schema
     for (_, slot), options in field.items():
+        _widen(options, many=schema.slots[slot].many)
         if len(options) > 1 and not schema.slots[slot].many:
             best = max(option.signals["best"] for option in options)
             serious = [o for o in options if o.signals["best"] >= SUPPORTED * best]
@@ -26,6 +27,21 @@ def adjust(field: Field, mentions: Mentions) -> None:
                 _add_default(
                     field[number, slot], Option(number, slot, default, [], source="default")
                 )
+
+
+def _widen(options: list[Option], *, many: bool) -> None:
+    """Several towns may be in doubt while their country is not. It has a chance of its own."""
+    by_key = {option.value.key: option for option in options}
+    for option in [o for o in options if o.value.wider and o.confidence > 0.02]:
+        for value in option.value.wider:
+            if (wide := by_key.get(value.key)) is None:
+                wide = by_key[value.key] = Option(option.case, option.slot, value, option.rows[:1])
+                wide.source, wide.signals = "derived", {"best": 0.0}
+                options.append(wide)
+            wide.signals["narrower"] = wide.signals.get("narrower", 0) + option.signals["pooled"]
+    for option in options:
+        if share := option.signals.get("narrower", 0) * (0.1 if many else 0.5):
+            option.confidence += min(share, 0.5) * (1 - option.confidence)
 
 
 def _hand_over(old: Option, new: Option) -> None:

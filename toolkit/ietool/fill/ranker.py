@@ -46,12 +46,12 @@ class Ranker(Aggregator):
         field = _field(lesson.mentions, scores)
         options = [option for some in field.values() for option in some]
         cells = [lesson.matches.cells[option.case][option.slot] for option in options]
-        known = np.array([cell is not None for cell in cells], bool)
+        known = np.array([lesson.matches.known[o.case, o.slot] for o in options], bool)
         if not known.any():
             return
         pairs = zip(options, cells, strict=True)
         right = np.array([bool(c and c.match(o.value)[0] >= Closeness.ALIAS) for o, c in pairs])
-        table = signals(options, lesson.mentions, topics)
+        table = signals(options, lesson.mentions, scores, topics)
         held_out = logit(table[:, 1])
         if self.trees and known.sum() >= ENOUGH:
             fold = np.array([option.case for option in options]) % FORESTS
@@ -64,12 +64,11 @@ class Ranker(Aggregator):
         wanted = sum(cell.size for row in lesson.matches.cells for cell in row if cell)
         f1 = (2 * right[chosen].sum() + 6) / (chosen.sum() + wanted + 10)
         self.threshold = round(float(f1) / 2, 3)
-        self.debug = (field, options, held_out)
 
     def aggregate(self, mentions: Mentions, scores: Floats) -> list[Option]:
         field = _field(mentions, scores)
         if options := [option for some in field.values() for option in some]:
-            table = signals(options, mentions, topic_scores(mentions.tokens, self.topics))
+            table = signals(options, mentions, scores, topic_scores(mentions.tokens, self.topics))
             changes = (
                 forest.predict(table, raw_score=True, num_threads=1) for forest in self.forests
             )

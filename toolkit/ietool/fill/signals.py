@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import numpy as np
 
-from ietool.arrays import Floats, Ints, highest, ranks, run_starts
+from ietool.arrays import Flags, Floats, Ints, highest, ranks, run_starts
 from ietool.features.cheap import same_value
 from ietool.fill.protocol import Option
 from ietool.mentions.table import Mentions
 from ietool.text.lexicon import lexicon
 from ietool.text.parser import Syntax
 
-NOTED = ("best", "own", "pooled", "default", "support", "conflict")
+NOTED = ("best", "own", "pooled", "default", "support", "conflict", "narrower")
 _SOURCES = {"text": 0, "derived": 1, "default": 2}
 _QUALIFIERS = {None: 0, "at least": 1, "about": 2, "up to": 3}
 
 
-def signals(options: list[Option], mentions: Mentions, topics: Floats) -> Floats:
+def signals(options: list[Option], mentions: Mentions, scores: Floats, topics: Floats) -> Floats:
     """One row an option. The first column is its slot, and the second its confidence so far."""
     own = np.array(
         [
@@ -27,7 +27,7 @@ def signals(options: list[Option], mentions: Mentions, topics: Floats) -> Floats
                     o.case,
                     np.nan if o.value.number is None else o.value.number,
                 ),
-                *(_SOURCES[o.source], _QUALIFIERS.get(o.qualifier, 4), o.value.broad),
+                *(_SOURCES[o.source], _QUALIFIERS.get(o.qualifier, 4), o.value.breadth),
                 *(o.value.key.count(" "), *(o.signals.get(name, 0.0) for name in NOTED)),
             )
             for o in options
@@ -40,7 +40,8 @@ def signals(options: list[Option], mentions: Mentions, topics: Floats) -> Floats
         topics[case, slot],
         *topics[case].T,
         *_rivals(options, case, slot, confidence, number, topics.shape),
-        *_evidence(options, mentions, case),
+        *_in_table(options, mentions),
+        *_evidence(options, mentions, scores, case),
     ]
     return np.stack(columns, axis=1).astype(np.float32)
 
@@ -76,11 +77,35 @@ def _rivals(
         total[cell],
         np.where(np.isnan(number), np.nan, below.round(4)),
         number - leader[cell],
+        number / np.maximum(leader[cell], 1),
+        *(
+            number
+            / np.maximum(
+                sign
+                * highest(
+                    cell,
+                    np.where(confidence > 0.05, sign * np.nan_to_num(number), -np.inf),
+                    size,
+                    -1e30,
+                )[cell],
+                1,
+            )
+            for sign in (1, -1)
+        ),
         (claims[value].sum(axis=1) - confidence).round(4),
         *_overlaps(options, cell),
         *total.reshape(shape)[case].T,
         *(number[:, None] - leader.reshape(shape)[case]).T,
     ]
+
+
+def _in_table(options: list[Option], mentions: Mentions) -> list[Flags]:
+    """Whether other rows hold the value. An exact count would give away the row's own."""
+    types, cases = mentions.schema.types, mentions.tokens.cases
+    rows = np.array(
+        [types[o.slot].table.rows_with(o.value.key, cases[o.case].event) for o in options]
+    )
+    return [rows >= 1, rows >= 6]
 
 
 def _overlaps(options: list[Option], cell: Ints) -> Floats:
@@ -97,7 +122,9 @@ def _overlaps(options: list[Option], cell: Ints) -> Floats:
     return found
 
 
-def _evidence(options: list[Option], mentions: Mentions, case: Ints) -> list[Floats | Ints]:
+def _evidence(
+    options: list[Option], mentions: Mentions, scores: Floats, case: Ints
+) -> list[Floats | Ints]:
     """Where and how often the text states an option. A default has none of these."""
     tokens, size = mentions.tokens, len(options)
     documents = np.array([len(each.excerpts) for each in tokens.cases])[case]
@@ -120,6 +147,12 @@ def _evidence(options: list[Option], mentions: Mentions, case: Ints) -> list[Flo
         sentence[run_starts(owner)],
         np.where(syntax.parsed[mentions.sentence[best]], exact, np.nan),
         tokens.shouting[first],
+        tokens.paragraph[first],
+        (first - tokens.document_bounds[0][first]) / np.subtract(*tokens.document_bounds)[first],
+        *(
+            np.bincount(mentions.sentence, column)[mentions.sentence[best]] - column[best]
+            for column in scores.T
+        ),
         mentions.rules[best].any(axis=1),
         *lexicon().vectors[tokens.vector_row[last], :4].T,
     ]
@@ -128,6 +161,8 @@ def _evidence(options: list[Option], mentions: Mentions, case: Ints) -> list[Flo
     return [
         *(documents, length, counts, votes, votes / documents, *spread),
         -highest(owner, -sentence, size, -999),
+        -highest(owner, -tokens.paragraph[start], size, -999),
+        highest(owner, tokens.paragraph[start], size),
         highest(owner, tokens.in_title[start], size),
         documents - highest(owner, excerpt, size),
     ]

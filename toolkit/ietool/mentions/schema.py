@@ -49,7 +49,7 @@ def known_names(slots: Iterable[Slot], events: Sequence[Event]) -> Known:
     return {
         slot.name: dict(sorted(Counter(_names(slot, events)).items()))
         for slot in slots
-        if _reads_table(slot) or slot.alias_pairs
+        if slot.alias_pairs or {"known", "place"} & {choice.name for choice in slot.type}
     }
 
 

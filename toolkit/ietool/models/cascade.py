@@ -23,7 +23,7 @@ UNLIKELY = -5.0
 HEAD_START = {"prefer": 7.0, "imply": 8.0}
 SHORTLIST = 0.002
 """The chance that takes a mention to the second stage."""
-SCHEDULES = (Schedule(8, 0.25, 1.0, 0.02), Schedule(4, 0.1, 2.0, 0.05))
+SCHEDULES = (Schedule(8, 0.12, 1.0, 0.1), Schedule(4, 0.1, 2.0, 0.05))
 
 
 class Cascade(Model):

@@ -20,6 +20,7 @@ class KnownCell:
             for name in names
             if (value := slot_type.read(name))
         ]
+        self.readable = bool(self.values) or not cell
         self.keys: dict[str, tuple[Closeness, int]] = {}
         for place, value in self.values:
             forms = {

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 import numpy as np
 
 from ietool.arrays import Floats, Ints, highest
 from ietool.mentions.table import Mentions
+from ietool.supervise.cells import KnownCell
 from ietool.supervise.match import Matches
-from ietool.values.protocol import Closeness
+from ietool.values.protocol import Closeness, Value
 
 CREDIT = np.array([0.0, 0.1, 0.3, 1.0], np.float32)
 """By closeness."""
 VAGUE = 0.2
 """The part of its credit that a broad value keeps when a better one is stated."""
-ACCIDENT = 0.02
-"""The chance that a value is not stated although something matches it."""
 
 
 def credit(mentions: Mentions, matches: Matches, slots: list[int]) -> Floats:
     """By mention and slot. A span that overlaps a closer match has the wrong edges, and gets none."""
     earned = CREDIT[matches.closeness[:, slots]] * mentions.allowed[:, slots]
-    broad = np.array([value.broad for value in mentions.values], bool)[mentions.value]
+    broad = np.array([value.breadth > 1 for value in mentions.values], bool)[mentions.value]
     for column, slot in enumerate(slots):
         rows = np.flatnonzero(earned[:, column])
         closeness = matches.closeness[rows, slot]
@@ -46,10 +47,20 @@ def silence(mentions: Mentions, matches: Matches, slots: list[int], group: Ints)
     for column, slot in enumerate(slots):
         right = (matches.closeness[:, slot] > 0) & mentions.allowed[:, slot]
         stated = np.bincount(member, right)[member] > 0
-        if default := mentions.schema.defaults[slot]:
-            cells = (row[slot] for row in matches.cells)
-            stated &= ~np.array([bool(c and c.match(default)[0]) for c in cells], bool)[
-                mentions.case
-            ]
-        earned[:, column] = np.where(stated, ACCIDENT, 1)
+        luck = _luck([row[slot] for row in matches.cells], mentions.schema.defaults[slot])
+        earned[:, column] = np.where(stated, luck[mentions.case], 1)
     return np.where(matches.known[:, slots][mentions.case], earned, np.float32(-1))
+
+
+def _luck(cells: list[KnownCell | None], default: Value | None) -> Floats:
+    """By case: the chance of its number turning up unstated, which is how common it is.
+
+    Without this, a common number such as 2 would teach that any 2 in the text is the answer.
+    """
+    keys = [cell.numbers[0][1].key if cell and cell.numbers else None for cell in cells]
+    rows = Counter(filter(None, keys))
+    luck = np.array([(rows[key] - 1) / rows.total() if key else 0.0 for key in keys])
+    return np.where([bool(c and default and c.match(default)[0]) for c in cells], 1.0, LUCK * luck)
+
+
+LUCK = 1.0

@@ -18,7 +18,7 @@ class Matches:
     cells: list[list[KnownCell | None]]
     """By case, then by slot. None where the table does not know."""
     known: Flags
-    """By case and slot."""
+    """By case and slot: whether there is a cell to learn from."""
     closeness: Ints
     """By mention and slot: a `Closeness`."""
     place: Ints
@@ -53,5 +53,5 @@ def match(mentions: Mentions, events: Sequence[Event]) -> Matches:
             if (cell := column[case]) and (hit := cell.match(mentions.values[value]))[0]:
                 hits[at] = hit
         found[:, rows, slot] = hits[back].T
-    known = np.array([[cell is not None for cell in row] for row in cells], bool)
+    known = np.array([[bool(cell and cell.readable) for cell in row] for row in cells], bool)
     return Matches(cells, known.reshape(len(cells), len(schema.slots)), found[0], found[1])

@@ -116,6 +116,13 @@ class Tokens:
         return edges[document], edges[document + 1]
 
     @cached_property
+    def paragraph(self) -> Ints:
+        """The place of the token's paragraph in its document. A title is paragraph 0."""
+        breaks = run_starts(self.sentence) & (self.gap == Gap.PARAGRAPH) | run_starts(self.passage)
+        count, first = np.cumsum(breaks, dtype=np.int32), self.document_bounds[0]
+        return np.asarray(count - count[first] + ~self.in_title[first])
+
+    @cached_property
     def shouting(self) -> Flags:
         """Whether the token's sentence is in capitals or title case, where case says nothing."""
         capitals = np.bincount(self.sentence, self.where(lambda word: word[:1].isupper()))

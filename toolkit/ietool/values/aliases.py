@@ -73,7 +73,7 @@ class Aliases:
         forms = set(self.shorter.get(value.key, ()))
         if "prefixes" in self.rules:
             text = str(value.printed)
-            cuts = islice(re.finditer(r"[\s-]+", text), MOST_FORMS)
+            cuts = islice(re.finditer(r"[\s-]+|(?<=\d)(?=[A-Z])", text), MOST_FORMS)
             forms.update(key for cut in cuts if len(key := name_key(text[: cut.start()])) > 2)
         if "initials" in self.rules:
             for key in (value.key, self.stem(value.key)):

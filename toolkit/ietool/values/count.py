@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from ietool.text.english import FUNCTION_WORDS
+from ietool.text.english import FUNCTION_WORDS, MONTHS
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
-from ietool.values.numbers import find_numbers, qualifier, read_digits, tokens_of
+from ietool.values.numbers import NUMBER_WORDS, find_numbers, qualifier, read_digits, tokens_of
 from ietool.values.protocol import Candidate, Setting, Value, ValueType
 
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()
@@ -29,27 +29,38 @@ def count(amount: int) -> Value:
 class Count(ValueType):
     labels = frozenset({"CARDINAL", "QUANTITY"})
 
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: Setting, *, least: int = 0) -> None:
+        self.least = least
         rules = setting.slot.alias_rules
         self.units = [word for rule in rules if rule.kind == "one" for word in rule.arguments]
 
     def read(self, text: str) -> Value | None:
         if digits := read_digits(text):
-            return count(int(digits[0])) if digits[0].is_integer() else None
-        return next((found.value for found in _stated(tokens_of(text))), None)
+            value = count(int(digits[0])) if digits[0].is_integer() else None
+        else:
+            value = next((found.value for found in _stated(tokens_of(text))), None)
+        return value if value and int(value.printed) >= self.least else None
 
-    def propose(self, tokens: Tokens) -> Iterator[Candidate]:
+    def propose(self, tokens: Tokens) -> list[Candidate]:
         terms = sorted([*tokens.once(_stated), *self._ones(tokens)], key=lambda c: c[:2])
-        yield from terms
-        yield from _sums(tokens, terms)
-        for start, end in tokens.find(_ORDINALS):
-            amount = _ORDINALS.index(tokens.folded[start]) + 2
-            yield Candidate(start, end, count(amount), "ordinal", derived=True)
+        ordinals = (
+            Candidate(
+                start,
+                end,
+                count(_ORDINALS.index(tokens.folded[start]) + 2),
+                "ordinal",
+                derived=True,
+            )
+            for start, end in tokens.find(_ORDINALS)
+        )
+        return [c for c in (*terms, *_sums(tokens, terms), *ordinals) if _of(c) >= self.least]
 
     def _ones(self, tokens: Tokens) -> Iterator[Candidate]:
         """A singular noun counts one. The span takes in its article: "a 9-year-old boy"."""
         words = tokens.folded
         for noun, end in tokens.find(self.units):
+            if words[noun] != words[end - 1] and words[end] in self.units:
+                continue  # The noun of "a 9-year-old boy" is "boy".
             start = noun - 1
             while noun - start < 8 and (words[start] == "-" or _modifier(words[start])):
                 start -= 1
@@ -62,7 +73,7 @@ class Count(ValueType):
 
 
 def _modifier(word: str) -> bool:
-    return word.isalnum() and word not in FUNCTION_WORDS
+    return word.isalnum() and word not in FUNCTION_WORDS and word not in NUMBER_WORDS
 
 
 def _stated(tokens: Tokens) -> list[Candidate]:
@@ -72,12 +83,15 @@ def _stated(tokens: Tokens) -> list[Candidate]:
             bound, kind = qualifier(tokens, start, end), "spelled" if spelled else "digits"
             found.append(Candidate(start, end, count(int(amount)), kind, bound))
     for start, end in tokens.find(_IDIOMS):
-        found.append(Candidate(start, end, count(_IDIOMS[tokens.folded[start]]), "idiom"))
+        word, following = tokens.folded[start], tokens.folded[end]
+        # A bare "no" counts only plurals, as in "no deaths".
+        if (word, end - start) != ("no", 1) or (following[-1:] == "s" and following.isalpha()):
+            found.append(Candidate(start, end, count(_IDIOMS[word]), "idiom"))
     return found
 
 
 def _in_code(tokens: Tokens, start: int, end: int) -> bool:
-    """Whether a number is part of something else: 737-800, DC-3, 13th, 10:45, $5, no one."""
+    """Whether a number is part of something else: 737-800, DC-3, 13th, 3 p.m., June 5, $5."""
     words, gap = tokens.folded, tokens.gap
 
     def tied(mark: int) -> bool:
@@ -85,7 +99,9 @@ def _in_code(tokens: Tokens, start: int, end: int) -> bool:
 
     if gap[end] == Gap.NONE and (words[end][:1].isalpha() or words[end] == "%"):
         return True
-    if tied(end) and words[end + 1][:1].isdigit():
+    if tied(end) and (words[end + 1][:1].isdigit() or words[end + 1] == "year"):
+        return True
+    if words[end] in ("a.m.", "p.m.") or (words[start - 1] in MONTHS and words[start - 1] != "may"):
         return True
     if words[start] == "one" and words[start - 1 - tied(start - 1)] == "no":
         return True

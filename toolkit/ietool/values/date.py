@@ -56,7 +56,7 @@ class Date(ValueType):
 
     def short_forms(self, value: Value) -> dict[str, Closeness]:
         key = value.key
-        parts = (f"-{key[4:]}", key[:7], key[:4]) if key[0] != "-" else ()
+        parts = (f"-{key[4:]}", key[:7]) if key[0] != "-" else ()
         return {part: Closeness.PART for part in parts if part not in (key, "-")}
 
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
@@ -136,10 +136,15 @@ def _resolve(tokens: Tokens, written: list[_Written]) -> Iterator[Candidate]:
     """A missing year comes from the document's date, or else from the years in its text."""
     first_token, _ = tokens.document_bounds
     votes: dict[int, Counter[int]] = defaultdict(Counter)
+    seasons: dict[int, set[int]] = defaultdict(set)
     for date in written:
         if date.year:
             years = votes[first_token[date.start]]
-            years[date.year] += 1 + (date.month > 0) + 2 * (not years)
+            years[date.year] += (
+                1 + (date.month > 0) + 3 * (not years) + 9 * tokens.in_title[date.start]
+            )
+            if _season(tokens, date):
+                seasons[first_token[date.start]].add(date.year)
     for start, end, year, month, day in written:
         today = tokens.document_of(start).date
         if year:
@@ -149,10 +154,18 @@ def _resolve(tokens: Tokens, written: list[_Written]) -> Iterator[Candidate]:
             readings = [(today.year - (ahead > _AHEAD) + (ahead < _AHEAD - 365), "dated")]
         else:
             likely = [year for year, _ in votes[first_token[start]].most_common(2)] or [0]
+            if likely[0] in seasons[first_token[start]] and month <= 6:
+                likely = [likely[0] + 1, likely[0]]
             readings = list(zip(likely, ("likeliest-year", "other-year"), strict=False))
         for year, kind in readings:
             if value := _value(year, month, day):
                 yield Candidate(start, end, value, kind)
+
+
+def _season(tokens: Tokens, date: _Written) -> bool:
+    """Whether a year opens a span such as 2002-03, in which May is May 2003."""
+    dash, other = tokens.folded[date.end : date.end + 2]
+    return dash == "-" and other in (str(date.year + 1), str(date.year + 1)[2:])
 
 
 def _from_today(tokens: Tokens) -> Iterator[Candidate]:

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
 from ietool.text.words import folded_words
-from ietool.values.numbers import Number, find_numbers, plain_number, qualifier, tokens_of
+from ietool.values.numbers import (
+    Number,
+    find_numbers,
+    plain_number,
+    qualifier,
+    tokens_of,
+    without_repeats,
+)
 from ietool.values.protocol import Candidate, Setting, Value, ValueType
 
 _NAMES = {
@@ -47,15 +52,14 @@ class Money(ValueType):
 
     def read(self, text: str) -> Value | None:
         tokens = tokens_of(text)
-        if found := next(self.propose(tokens), None):
-            return found.value
+        if found := self.propose(tokens):
+            return found[0].value
         bare = [n for n in find_numbers(tokens) if not tokens.folded[n.end]]
         return _money(bare[0].amount, self.currency) if bare else None
 
-    def propose(self, tokens: Tokens) -> Iterator[Candidate]:
-        for number in tokens.once(find_numbers):
-            if found := self._amount(tokens, number):
-                yield found
+    def propose(self, tokens: Tokens) -> list[Candidate]:
+        amounts = (self._amount(tokens, number) for number in tokens.once(find_numbers))
+        return without_repeats(tokens, filter(None, amounts), self.currency)
 
     def _amount(self, tokens: Tokens, number: Number) -> Candidate | None:
         words, (start, end, amount, _, _) = tokens.folded, number

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from text_to_num import text2num
 from ietool.records import Case, Document, Event, Excerpt
 from ietool.text.sentences import Gap
 from ietool.text.tokens import MARGIN, Tokens
+from ietool.values.protocol import Candidate
 
 NUMBER_WORDS = frozenset(
     """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -19,7 +21,7 @@ NUMBER_WORDS = frozenset(
     hundred thousand million billion""".split()
 )
 SCALES = {
-    **{"dozen": 12, "hundred": 100, "thousand": 1e3, "lakh": 1e5, "crore": 1e7},
+    **{"dozen": 12.0, "hundred": 100.0, "thousand": 1e3, "lakh": 1e5, "crore": 1e7},
     **dict.fromkeys(("million", "mln"), 1e6),
     **dict.fromkeys(("billion", "bln", "bn"), 1e9),
     "trillion": 1e12,
@@ -75,6 +77,23 @@ def qualifier(tokens: Tokens, start: int, end: int) -> str | None:
     if words[end] == "+" or words[end : end + 2] == ["-", "plus"]:
         return "at least"
     return _AFTER.get((words[end], words[end + 1]))
+
+
+def without_repeats(
+    tokens: Tokens, amounts: Iterable[Candidate], preferred: str
+) -> list[Candidate]:
+    """Joins "215 km/h (135 mph)" into one candidate, with the value of the preferred kind."""
+    words, kept = tokens.folded, list[Candidate]()
+    for found in amounts:
+        last = kept[-1] if kept else found
+        between = words[last.end : found.start] if 0 < found.start - last.end <= 3 else []
+        if "(" in between and tokens.joined(last.start, found.end + 1):
+            better = found if found.kind == preferred != last.kind else last
+            end = found.end + (words[found.end] == ")")
+            kept[-1] = better._replace(start=last.start, end=end, qualifier=last.qualifier)
+        else:
+            kept.append(found)
+    return kept
 
 
 def tokens_of(text: str) -> Tokens:
@@ -134,8 +153,8 @@ def _spelled_at(tokens: Tokens, start: int) -> tuple[int, float]:
 
 
 @lru_cache(4096)
-def _read_words(text: str) -> int | None:
+def _read_words(text: str) -> float | None:
     try:
-        return int(text2num(text, "en"))
+        return float(text2num(text, "en"))
     except ValueError:
         return None

@@ -14,7 +14,8 @@ from ietool.values.gazetteer import Location, lookup
 from ietool.values.names import find_names, name
 from ietool.values.protocol import Candidate, Closeness, Setting, Value
 
-_GENERIC = frozenset("airport international island islands county province state city".split())
+_GENERIC = frozenset("airport international island islands county province state".split())
+_BREADTH = {"region": 1, "country": 2}
 _Found = tuple[Candidate, tuple[Location, ...]]
 
 
@@ -39,14 +40,25 @@ class Place(Name):
             yield from self._areas(tokens, located)
             return
         areas = _areas_named(tokens, located)
+        placed = []
         for candidate, places in names:
-            kind = f"{candidate.kind} {_describe(places, areas[tokens.case[candidate.start]])}"
-            broad = any(place.level == "country" for place in places)
-            value = candidate.value._replace(broad=True) if broad else candidate.value
-            if places or not any(map(str.isdigit, value.key)):
-                yield Candidate(candidate.start, candidate.end, value, kind)
+            start, end, value, kind = candidate[:4]
+            if places:
+                place, inside = _likeliest(places, areas[tokens.case[start]])
+                kind = f"{kind} {place.level} {place.level}{_size(place)}" + " placed" * inside
+                wider = self._wider(place) if self.level == "any" else ()
+                value = Value(*value[:4], _BREADTH.get(place.level, 0), wider)
+                placed.append(Candidate(start, end, value, kind))
+            elif not any(map(str.isdigit, value.key)):
+                yield Candidate(start, end, value, f"{kind} unlisted")
+        yield from placed
         if self.level == "any":
-            yield from _with_area(tokens, names, located)
+            yield from _with_area(tokens, names, placed)
+
+    def _wider(self, place: Location) -> tuple[Value, ...]:
+        areas = ((place.region, 1), (place.country, 2))
+        values = (Value(name_key(a), a, breadth=b) for a, b in areas if a and a != place.name)
+        return tuple(map(self.aliases.canonical, values))
 
     def _locate(self, tokens: Tokens, candidate: Candidate) -> tuple[Location, ...]:
         key = candidate.value.key
@@ -102,22 +114,22 @@ def _areas_named(tokens: Tokens, located: list[_Found]) -> dict[int, set[str]]:
     return areas
 
 
-def _describe(places: tuple[Location, ...], areas: set[str]) -> str:
-    if not places:
-        return "unlisted"
-    placed = any(p.level == "town" and {p.region, p.country} & areas for p in places[:40])
-    return f"{places[0].level} {places[0].level}{_size(places[0])}" + " placed" * placed
+def _likeliest(places: tuple[Location, ...], areas: set[str]) -> tuple[Location, bool]:
+    """The largest, unless a smaller one lies in an area that the text names."""
+    if places[0].level == "town" or places[0].level == "county":
+        for place in places[:40]:
+            if place.region in areas or place.country in areas:
+                return place, True
+    return places[0], False
 
 
-def _with_area(tokens: Tokens, names: list[_Found], located: list[_Found]) -> Iterator[Candidate]:
+def _with_area(tokens: Tokens, names: list[_Found], placed: list[Candidate]) -> Iterator[Candidate]:
     """A name, a comma and a region or country: "Sochi, Russia"."""
-    areas = {
-        candidate.start: candidate.end
-        for candidate, places in located
-        if any(place.level in ("region", "country") for place in places)
-    }
+    areas = {found.start: found for found in placed if found.value.breadth}
     for (start, comma, _, kind, *_), _ in names:
-        end = areas.get(comma + 1)
-        if end and tokens.folded[comma] == "," and tokens.joined(start, end):
-            if value := name(tokens.spell(start, end)):
-                yield Candidate(start, end, value, f"{kind} with-area")
+        area = areas.get(comma + 1)
+        if area and tokens.folded[comma] == "," and tokens.joined(start, area.end):
+            text, wider = tokens.spell(start, area.end), (area.value, *area.value.wider)
+            yield Candidate(
+                start, area.end, Value(name_key(text), text, wider=wider), f"{kind} with-area"
+            )

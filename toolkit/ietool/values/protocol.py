@@ -19,8 +19,10 @@ class Value(NamedTuple):
     """For ordered types: the amount, or the day's ordinal."""
     slack: float = 0.0
     """How far off another number may be and still match."""
-    broad: bool = False
-    """True but vague, as a country is for a place: printed only for want of better."""
+    breadth: int = 0
+    """Above zero it is true but vague, as a country is, and printed only for want of better."""
+    wider: tuple[Value, ...] = ()
+    """The broader values that follow from this one, as a town gives its region and country."""
 
 
 class Candidate(NamedTuple):

@@ -10,7 +10,14 @@ from typing import Any
 
 from ietool.errors import InputError
 from ietool.text.tokens import Tokens
-from ietool.values.numbers import find_numbers, plain_number, qualifier, read_digits, tokens_of
+from ietool.values.numbers import (
+    find_numbers,
+    plain_number,
+    qualifier,
+    read_digits,
+    tokens_of,
+    without_repeats,
+)
 from ietool.values.protocol import Candidate, Setting, Value, ValueType
 
 _UNIT = re.compile(
@@ -40,12 +47,15 @@ class Quantity(ValueType):
         if digits := read_digits(text):
             return self._value(digits[0], 0.0)
         tokens = tokens_of(text)
-        if found := next(self.propose(tokens), None):
+        if found := next(self._amounts(tokens), None):
             return found.value
         bare = [n for n in find_numbers(tokens) if not tokens.folded[n.end]]
         return self._value(bare[0].amount, 0.0) if bare else None
 
-    def propose(self, tokens: Tokens) -> Iterator[Candidate]:
+    def propose(self, tokens: Tokens) -> list[Candidate]:
+        return without_repeats(tokens, self._amounts(tokens), "native")
+
+    def _amounts(self, tokens: Tokens) -> Iterator[Candidate]:
         words = tokens.folded
         for start, end, amount, _, step in tokens.once(find_numbers):
             if words[start - 1] == "-" and tokens.gap[start - 1] and not tokens.gap[start]:
@@ -73,7 +83,7 @@ class Quantity(ValueType):
     def _value(self, amount: float, rounding: float) -> Value:
         """A converted amount is printed no more precisely than it was stated."""
         if rounding:
-            amount = round(amount, max(0, -math.floor(math.log10(2 * rounding))))
+            amount = round(amount, max(0, -round(math.log10(2 * rounding))))
         printed = f"{plain_number(amount)} {self.unit}"
         return Value(printed, printed, amount, max(rounding, self.within))
 

@@ -11,6 +11,7 @@ from ietool.text.words import REMEMBERED
 from ietool.values.aliases import Aliases
 from ietool.values.names import named
 from ietool.values.protocol import Candidate, Closeness, Setting, Value, ValueType
+from ietool.values.words import TableValues
 
 
 class SlotType:
@@ -19,6 +20,7 @@ class SlotType:
         self.types: list[ValueType] = [
             plugins.build("value_types", choice, setting) for choice in setting.slot.type
         ]
+        self.table = TableValues(setting)
         self.labels = frozenset().union(*(each.labels for each in self.types))
         self.read = lru_cache(REMEMBERED)(self._read)
         self.short_forms = lru_cache(REMEMBERED)(self._short_forms)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
+from ietool.records import Cell, Event
 from ietool.text.tokens import Tokens
 from ietool.text.words import name_key
 from ietool.values.entity import Name
@@ -26,15 +28,27 @@ class Words(Name):
 
 class Known(Name):
     def __init__(self, setting: Setting) -> None:
-        self.slot, self.names = setting.slot.name, setting.known
-        self.rows = Counter[str]()
+        self.names, self.table = setting.known, TableValues(setting)
+
+    def propose(self, tokens: Tokens) -> Iterator[Candidate]:
+        for found in named(tokens, ((*span, "known") for span in tokens.find(self.names))):
+            if self.table.rows_with(found.value.key, tokens.cases[tokens.case[found.start]].event):
+                yield found
+
+
+class TableValues:
+    def __init__(self, setting: Setting) -> None:
+        self.slot, self.rows = setting.slot.name, Counter[str]()
         for known, rows in setting.known.items():
             self.rows[name_key(known)] += rows
 
-    def propose(self, tokens: Tokens) -> Iterator[Candidate]:
-        """An event's own row does not count, or learning would see a hint that use never has."""
-        cells = [case.event.cells.get(self.slot, ()) for case in tokens.cases]
-        own = [Counter(map(name_key, {n for names in cell for n in names})) for cell in cells]
-        for found in named(tokens, ((*span, "known") for span in tokens.find(self.names))):
-            if self.rows[found.value.key] > own[tokens.case[found.start]][found.value.key]:
-                yield found
+    def rows_with(self, key: str, event: Event) -> int:
+        """The event's own row does not count, or learning would see a hint that use never has."""
+        if rows := self.rows.get(key, 0):
+            rows -= _keys(event.cells.get(self.slot, ()))[key]
+        return rows
+
+
+@lru_cache(256)
+def _keys(cell: Cell) -> Counter[str]:
+    return Counter(map(name_key, {name for names in cell for name in names}))
