@@ -42,7 +42,7 @@ class Workers:
     ) -> Iterator[_R]:
         """Yields `function(item)` or `function(shared, item)` in order, reading little ahead."""
         pool: Pool | None = None
-        first = () if shared is None else (shared,)
+        first: tuple[object, ...] = () if shared is None else (shared,)
         pending: deque[Future[_R]] = deque()
         for item in items:
             if pool is None and (pool := self._started()):
