@@ -49,22 +49,23 @@ def documents_of(event: FilledEvent, results: Results) -> dict[str, Document]:
 def earlier_values(
     event: FilledEvent, slot: str, documents: dict[str, Document]
 ) -> list[tuple[Answer, Evidence]]:
-    """Rivals stated before the chosen value last was, oldest first, each with its first report."""
+    """Rivals reported before the chosen value was, oldest first, each with its first report."""
 
-    def dated(answer: Answer) -> list[tuple[datetime.date, int]]:
-        found = (documents.get(evidence.document) for evidence in answer.evidence)
-        return [(d.date, position) for position, d in enumerate(found) if d and d.date]
+    def reports(answers: Iterable[Answer]) -> list[tuple[datetime.date, Answer, Evidence]]:
+        dated = [
+            (document.date, answer, evidence)
+            for answer in answers
+            for evidence in answer.evidence
+            if (document := documents.get(evidence.document)) and document.date
+        ]
+        return sorted(dated, key=lambda report: report[0])
 
-    chosen = event.slots.get(slot, ())
-    latest = max((date for answer in chosen for date, _ in dated(answer)), default=None)
-    firsts = [
-        (*min(dates), rival) for rival in event.rivals.get(slot, ()) if (dates := dated(rival))
-    ]
-    return [
-        (rival, rival.evidence[position])
-        for date, position, rival in sorted(firsts, key=lambda first: first[0])
-        if latest and date < latest
-    ]
+    firsts: dict[str, tuple[Answer, Evidence]] = {}
+    if (rivals := event.rivals.get(slot)) and (chosen := reports(event.slots.get(slot, ()))):
+        for date, rival, evidence in reports(rivals):
+            if date < chosen[0][0] and rival.source == "text":
+                firsts.setdefault(worded(rival), (rival, evidence))
+    return list(firsts.values())
 
 
 def passage(evidence: Evidence, document: Document | None) -> tuple[str, str, str]:

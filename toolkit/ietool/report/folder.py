@@ -31,7 +31,6 @@ from ietool.report.placing import place
 from ietool.report.results import Results
 from ietool.report.review import review_rows
 from ietool.report.sheets import write_csv
-from ietool.report.table import table_rows
 from ietool.results import Evaluation, FilledEvent
 from ietool.runtime.atomic import atomic_folder
 
@@ -102,7 +101,7 @@ def _write_views(results: Results, folder: Path, earlier: Manifest | None) -> li
         before = Results(folder, earlier)
     elif earlier:
         notes.append(f"the last results were altered or removed, so {CHANGES} lists every event")
-    write_csv(results.path(TABLE), table_rows(results.plan, results))
+    write_csv(results.path(TABLE), results.table())
     write_csv(results.path(CHANGES), change_rows(results, before))
     # Without the byte order mark, Excel would not take the file for UTF-8.
     write_csv(results.path(REVIEW), review_rows(results, corrections), encoding="utf-8-sig")

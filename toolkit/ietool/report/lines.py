@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,7 @@ from ietool.errors import InputError
 from ietool.records import Document
 from ietool.results import Answer, FilledEvent
 
-Record = TypeVar("Record", FilledEvent, Document)
+Record = TypeVar("Record")
 Shape = TypeVar("Shape")
 
 
@@ -78,7 +78,7 @@ class Lines(Generic[Record]):
 
     def __init__(self, path: Path, kind: type[Record]) -> None:
         self.path = path
-        self._kind: type[Record] = kind
+        self._kind = kind
 
     def __iter__(self) -> Iterator[Record]:
         return (record for _, record in self._scan(self._kind))
@@ -89,12 +89,15 @@ class Lines(Generic[Record]):
     def __contains__(self, id: str) -> bool:
         return self._offset(id) is not None
 
-    def get(self, id: str) -> Record | None:
-        if (offset := self._offset(id)) is None:
-            return None
+    def find(self, ids: Iterable[str]) -> list[Record]:
+        """The records with those ids that the file has."""
+        records = []
         with self.path.open("rb") as file:
-            file.seek(offset)
-            return self._decode(file.readline(), self._kind, self.path)
+            for offset in map(self._offset, ids):
+                if offset is not None:
+                    file.seek(offset)
+                    records.append(self._decode(file.readline(), self._kind, self.path))
+        return records
 
     def _offset(self, id: str) -> int | None:
         query = "SELECT offset FROM lines WHERE id = ?"

@@ -21,7 +21,7 @@ from ietool.report.changes import changed_slots
 from ietool.report.citing import LOSSES, documents_of, earlier_values, passage, reference, worded
 from ietool.report.results import Results
 from ietool.report.table import printed
-from ietool.results import Answer, Evaluation, Evidence, FilledEvent, Tally
+from ietool.results import Answer, Evaluation, Evidence, FilledEvent, Link, Source, Tally
 
 MAX_EVENTS = 20_000
 MAX_SENTENCES, MAX_RIVAL_SENTENCES = 5, 1
@@ -105,6 +105,18 @@ def _scores(name: str, tally: Tally, judged: Iterable[tuple[float, bool]]) -> di
     }
 
 
+class _Card(msgspec.Struct, omit_defaults=True):
+    """A value or a rival, as the page shows it."""
+
+    text: str
+    confidence: float
+    quotes: list[list[int]]
+    source: Source = "text"
+    rules: tuple[str, ...] = ()
+    link: Link | None = None
+    certainty: str | None = None
+
+
 class _Quotes:
     """One event's sentences, each stored once however many values cite it."""
 
@@ -120,17 +132,16 @@ class _Quotes:
         document = self.positions.get(evidence.document, -1)
         return [document, sentence, len(before), len(before) + len(text)]
 
-    def answer(self, answer: Answer, limit: int) -> dict[str, Any]:
-        optional = {
-            "quotes": [self.quote(evidence) for evidence in answer.evidence[:limit]],
-            "more": max(len(answer.evidence) - limit, 0),
-            "source": answer.source != "text" and answer.source,
-            "rules": answer.rules,
-            "link": answer.link,
-            "certainty": answer.certainty is not None and f"{answer.certainty:+.1f}",
-        }
-        always = {"text": worded(answer), "confidence": round(answer.confidence, 3)}
-        return always | {name: value for name, value in optional.items() if value}
+    def answer(self, answer: Answer, limit: int) -> _Card:
+        return _Card(
+            worded(answer),
+            round(answer.confidence, 3),
+            [self.quote(evidence) for evidence in answer.evidence[:limit]],
+            answer.source,
+            answer.rules,
+            answer.link,
+            None if answer.certainty is None else f"{answer.certainty:+.1f}",
+        )
 
 
 def _event(event: FilledEvent, results: Results, earlier: Results | None) -> dict[str, Any]:

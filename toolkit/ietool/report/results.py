@@ -12,7 +12,8 @@ from ietool.read.headers import suggest
 from ietool.records import Document
 from ietool.report.lines import Lines
 from ietool.report.manifest import DOCUMENTS, EVENTS, MODEL, Manifest
-from ietool.report.table import table_rows
+from ietool.report.sheets import Row
+from ietool.report.table import Outline, table_rows
 from ietool.results import FilledEvent
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ class Results:
         return id in self._events
 
     def get(self, id: str) -> FilledEvent | None:
-        return self._events.get(id)
+        return next(iter(self._events.find([id])), None)
 
     def __getitem__(self, id: str) -> FilledEvent:
         if event := self.get(id):
@@ -67,13 +68,17 @@ class Results:
 
     def documents(self, ids: Iterable[str]) -> list[Document]:
         """Those of the named documents that the results hold, in the order asked for."""
-        return [document for id in ids if (document := self._documents.get(id))]
+        return self._documents.find(ids)
+
+    def table(self) -> Iterator[Row]:
+        """The header and the rows of `events.csv`."""
+        return table_rows(self.plan, Lines(self.path(EVENTS), Outline))
 
     def to_dataframe(self) -> pandas.DataFrame:
         """The columns of `events.csv`. Counts are nullable integers and blanks are missing."""
         import pandas
 
-        header, *rows = table_rows(self.plan, self)
+        header, *rows = self.table()
         return pandas.DataFrame(rows, columns=header, dtype=object).convert_dtypes()
 
     def to_workbook(self, path: Path | str, *, replace: bool = False) -> None:

@@ -58,7 +58,12 @@ def _ranked(results: Results, corrections: Corrections) -> Iterator[tuple[Rank, 
 
 
 def _rival(event: FilledEvent, slot: str) -> Answer | None:
-    return next((a for a in event.rivals.get(slot, ()) if REJECTED not in a.rules), None)
+    """The best that is a real alternative: not rejected, and not just a part of a chosen name."""
+    names = [a.value for a in event.slots.get(slot, ()) if isinstance(a.value, str)]
+    for rival in event.rivals.get(slot, ()):
+        if REJECTED not in rival.rules and not any(f" {rival.value} " in f" {n} " for n in names):
+            return rival
+    return None
 
 
 def _row(

@@ -4,11 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
+import msgspec
+
 from ielang.plan import Plan, Slot
 from ietool.report.sheets import Row
-from ietool.results import Answer, FilledEvent
+from ietool.results import Link
 
-Part = Callable[[Answer], str | int | float | None]
+
+class _Shown(msgspec.Struct):
+    value: int | float | str
+    qualifier: str | None = None
+    link: Link | None = None
+
+
+class Outline(msgspec.Struct):
+    """As much of a filled event as the table shows. Without evidence it is quick to read."""
+
+    id: str
+    keys: dict[str, str] = msgspec.field(default_factory=dict)
+    slots: dict[str, list[_Shown]] = msgspec.field(default_factory=dict)
+
+
+Part = Callable[[_Shown], str | int | float | None]
 
 _VALUE: dict[str, Part] = {"": lambda answer: answer.value}
 _QUALIFIER: dict[str, Part] = {"_qualifier": lambda answer: answer.qualifier}
@@ -23,7 +40,7 @@ def printed(slots: Iterable[Slot]) -> list[str]:
     return [slot.name for slot in slots if not slot.internal]
 
 
-def table_rows(plan: Plan, events: Iterable[FilledEvent]) -> Iterator[Row]:
+def table_rows(plan: Plan, events: Iterable[Outline]) -> Iterator[Row]:
     """The header, then a row an event. `events` is read twice."""
     qualified = {
         slot

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from ietool.errors import InputError
@@ -96,6 +97,11 @@ def _test(
     cited = [(a.evidence[0], documents.get(a.evidence[0].document)) for a in answers if a.evidence]
     order = {id: position for position, id in enumerate(documents)}
     sources = [document for _, document in cited if document] or list(documents.values())
+    # A block has one date, which matters most to a value that was worked out from it.
+    relative = [
+        a.evidence[0] for part in accounts for a in part.values if _is_date(a) and a.evidence
+    ]
+    sources = [documents[e.document] for e in relative if e.document in documents] + sources
     cited.sort(key=lambda pair: (order.get(pair[0].document, 0), pair[0].start))
     texts = [sentence(evidence, document) for evidence, document in cited]
     if not texts:
@@ -110,6 +116,10 @@ def _test(
         expected = ", ".join(_literal(answer.value) for answer in account.values)
         lines.append(f"expect {account.slot} = {expected or 'none'}")
     return "\n".join([f"test {_string(name)} {{", *(f"  {line}" for line in lines), "}"])
+
+
+def _is_date(answer: Answer) -> bool:
+    return bool(re.fullmatch(r"\d{4}-\d\d(-\d\d)?", str(answer.value)))
 
 
 def _literal(value: int | float | str) -> str:

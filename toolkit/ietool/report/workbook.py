@@ -16,7 +16,6 @@ from ietool.report.lines import scratch_faults
 from ietool.report.results import Results
 from ietool.report.review import review_rows
 from ietool.report.sheets import Row
-from ietool.report.table import table_rows
 from ietool.results import Evaluation
 from ietool.runtime.atomic import atomic_file
 
@@ -29,7 +28,7 @@ _HIDDEN = ("filled", "exact")
 def write_workbook(results: Results, path: Path) -> None:
     """The `review` sheet can be marked up and named in `corrections`, as `review.csv` can."""
     sheets = {
-        "events": table_rows(results.plan, results),
+        "events": results.table(),
         "review": review_rows(results, Corrections.read(results.plan)),
     }
     if results.evaluation:

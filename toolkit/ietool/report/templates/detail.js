@@ -49,7 +49,7 @@ function markButton(event, slot, value, verdict, words) {
 }
 
 function card(event, answer, kind, buttons) {
-  const { text, confidence, source, link, certainty, rules = [], quotes = [], more } = answer;
+  const { text, confidence, source, link, certainty, rules = [], quotes } = answer;
   const position = link?.latitude != null ? `, at ${link.latitude}, ${link.longitude}` : "";
   const remarks = [
     SOURCES[source],
@@ -63,13 +63,18 @@ function card(event, answer, kind, buttons) {
       "div",
       { class: "headline" },
       el("strong", {}, el("bdi", {}, text)),
-      el("span", { class: "confidence" }, meter(confidence), percent(confidence)),
+      el("span", { class: "confidence" }, meter(confidence), sureness(answer)),
       el("span", { class: "buttons" }, buttons),
     ),
     remarks.filter(Boolean).map((remark) => el("p", { class: "remark" }, remark)),
-    rules.map((rule) => el("p", { class: "remark" }, el("code", {}, rule))),
     quotes.map((quote) => quotation(event, quote)),
-    more && kind === "chosen" && el("p", { class: "remark" }, `And ${plural(more, "more mention")}.`),
+    rules.length > 0 &&
+      el(
+        "details",
+        { class: "remark", open: kind === "rival" ? "" : null },
+        el("summary", {}, plural(rules.length, "rule")),
+        rules.map((rule) => el("p", {}, el("code", {}, rule))),
+      ),
   );
 }
 

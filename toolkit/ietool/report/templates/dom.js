@@ -33,6 +33,10 @@ const heading = (name) => capital(name.replaceAll("_", " "));
 const band = (confidence) =>
   confidence >= 0.8 ? "sure" : confidence >= 0.5 ? "likely" : "doubtful";
 
+// No model is certain, so rounding must not make it look so.
+const sureness = ({ confidence, source }) =>
+  percent(source === "manual" ? 1 : Math.min(confidence, 0.99));
+
 const meter = (confidence) =>
   el("i", { class: `meter ${band(confidence)}`, style: `--share: ${percent(confidence)}` });
 

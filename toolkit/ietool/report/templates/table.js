@@ -95,7 +95,7 @@ function slotCell(event, slot) {
   const cell = event.cells[slot.position];
   const filled = cell.values.map(({ text, confidence, source }) => {
     const mark = struck(event, slot, text) ? "wrong" : verdictOf(event, slot, text);
-    const title = source === "manual" ? SOURCES.manual : `${percent(confidence)} confident`;
+    const title = source === "manual" ? SOURCES.manual : `${text}: ${sureness({ confidence })} confident`;
     return el("span", { class: `value ${mark ?? ""}`, title }, el("bdi", {}, text), meter(confidence));
   });
   const added = marksOf(event, slot)
