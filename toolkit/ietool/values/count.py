@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from ietool.text.english import FUNCTION_WORDS, MONTHS
+from ietool.text.english import CLAUSE_WORDS, FUNCTION_WORDS, MONTHS
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
 from ietool.values.numbers import NUMBER_WORDS, find_numbers, qualifier, read_digits, tokens_of
@@ -116,9 +116,7 @@ def _sums(tokens: Tokens, terms: list[Candidate]) -> Iterator[Candidate]:
     first, total = None, 0
     for left, right in pairwise(terms):
         follows = tokens.folded[right.start - 1] in ("and", ",")
-        if not (
-            follows and 0 < right.start - left.end <= 6 and tokens.joined(left.start, right.end)
-        ):
+        if not (follows and 0 < right.start - left.end <= 6 and _one_clause(tokens, left, right)):
             first = None
             continue
         if first is None:
@@ -126,6 +124,11 @@ def _sums(tokens: Tokens, terms: list[Candidate]) -> Iterator[Candidate]:
         total += _of(right)
         if tokens.folded[right.start - 1] == "and":
             yield Candidate(first.start, right.end, count(total), "sum", first.qualifier, True)
+
+
+def _one_clause(tokens: Tokens, left: Candidate, right: Candidate) -> bool:
+    between = tokens.folded[left.end : right.start]
+    return tokens.joined(left.start, right.end) and CLAUSE_WORDS.isdisjoint(between)
 
 
 def _of(candidate: Candidate) -> int:

@@ -48,7 +48,13 @@ def find_names(tokens: Tokens) -> list[Candidate]:
     hyphen = tokens.among({"-", "/"}) & glued & np.roll(glued, -1)
     word = opener | digits
     dot = tokens.among({"."}) & np.roll(tokens.among(ABBREVIATIONS) | tokens.where(_initial), 1)
-    inside = word | hyphen | dot | tokens.among(NAME_JOINERS | {"&", "'s"})
+    inside = (
+        word
+        | hyphen
+        | dot
+        | (np.roll(hyphen, 1) & np.roll(hyphen, -1))
+        | tokens.among(NAME_JOINERS | {"&", "'s"})
+    )
 
     # A name neither starts nor stops in the middle of a code such as 737-800 or 747SP.
     tied = glued & word & np.roll(word, 1)
