@@ -139,7 +139,7 @@ class CorpusFile:
 
 
 def field_values(document: Document, field: str, source: CorpusSource) -> set[str]:
-    """The ids that a field names. A file called `e1.txt` or `e1/a.txt` has `e1` for its `id` too."""
+    """The ids that a field names. The `id` of a file `e1.txt` or `e1/a.txt` names `e1` too."""
     key = column_key(field)
     texts = [value for name, value in document.fields.items() if column_key(name) == key]
     if key in ("id", column_key(source.fields.get("id", "id"))):
@@ -155,5 +155,5 @@ def content_hash(text: str, title: str, date: datetime.date | None, url: str) ->
 
 
 def _whole(text: str) -> str:
-    """JSON can hold half an emoji, which UTF-8 cannot. One mark takes its place, so offsets hold."""
+    """JSON can hold half an emoji, which UTF-8 cannot. One mark replaces it, so offsets hold."""
     return str(text) if text.isascii() else _SURROGATE.sub("\ufffd", text)

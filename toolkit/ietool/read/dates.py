@@ -12,10 +12,12 @@ from ietool.errors import InputError
 
 _TIME = r"(?:(?:T|,? (?:at )?)\d{1,2}:?\d\d.*)?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})(?:[-/. ] ?(\d\d?)(?:[-/. ] ?(\d\d?)\.?{_TIME})?)?")
-_COMPACT = re.compile(r"([12]\d{3})(\d\d)(\d\d)(?:T?\d{4,6}Z?)?")
+_COMPACT = re.compile(r"([12]\d{3})(\d\d)(\d\d)(?:T\d{4,6}Z?|\d{6})?")
 _YEAR_LAST = re.compile(rf"(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{{4}}|\d\d){_TIME}")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _TIMESTAMP = re.compile(r"(-?\d{9,19})(\.\d+)?")
+_SERIAL = re.compile(r"([1-6]\d{4})(\.\d+)?")
+"""Days since 1900, as a spreadsheet shows a date that has lost its format."""
 _MARKS = str.maketrans(dict.fromkeys("‐‑‒–—−年月", "-") | {"日": ""})
 
 
@@ -52,7 +54,7 @@ def read_date(text: str, order: DateOrder | None = None, place: object = "") -> 
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text.translate(_MARKS).split())
+    return " ".join(text.translate(_MARKS).split()).removesuffix(".0")
 
 
 @lru_cache(4096)
@@ -71,6 +73,8 @@ def _parts(text: str, order: DateOrder | None) -> tuple[int, ...]:
         return (year, second, first) if day_first else (year, first, second)
     if found := _MONTH_YEAR.fullmatch(text):
         return int(found[2]), int(found[1])
+    if found := _SERIAL.fullmatch(text):
+        return (datetime.date(1899, 12, 30) + datetime.timedelta(int(found[1]))).timetuple()[:3]
     if found := _TIMESTAMP.fullmatch(text):
         seconds = int(found[1])
         while abs(seconds) >= 10**10:  # Milliseconds, microseconds or nanoseconds.

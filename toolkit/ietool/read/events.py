@@ -80,7 +80,7 @@ def _phrases(query: Query | None) -> Iterator[str]:
 
 
 def _without(before: str, after: str, cell: Cell) -> Cell:
-    """The cell without the words that a phrase puts around it: 967 for `Route 967` in `Route {n}`."""
+    """The cell without the words that a phrase has around it: `Route 9` in `Route {n}` is 9."""
     lead, tail = (r"\s*".join(map(re.escape, words.split())) for words in (before, after))
     # The words go only where they stand apart from the value, so `Routemaster` stays whole.
     edge = r"(?:[\s#:-]+|(?<=\W)|(?=\W)|(?<=\D)(?=\d)|(?<=\d)(?=\D))"

@@ -43,7 +43,7 @@ def plain_numbers(
     """Everything but the numbers stays as it is.
 
     With no `decimal`, 1,200 and 1.200 are ambiguous. They are both 1200 where numbers are `whole`,
-    and the first is 1200 unless there is reason to doubt that the file is written the `english` way.
+    and the first is 1200 unless the file may not be written the `english` way.
     """
 
     def rewrite(found: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,8 @@ __all__ = ["Row", "Table", "column_key", "read_header", "read_table"]
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _JSON_LINES = (".jsonl", ".ndjson")
+_NOTE = re.compile(r"(?:sources?|notes?|exported|generated)\b[^:]{0,20}:|[*#†] |```|©", re.I)
+_TOTAL = re.compile(r"(?:grand )?(?:totals?|sum):?", re.I)
 
 
 @dataclass(frozen=True)
@@ -60,10 +63,12 @@ def read_table(source: TableSource, expected: Sequence[str] = ()) -> Table:
     """`expected` names some of the columns, which helps to find the header under a title."""
     path, header, rows = _open(source, expected)
     # Exports joined end to end repeat their header.
-    body = tuple(row for row in rows if row.cells != header)
+    body = [row for row in rows if row.cells != header]
+    while body and _is_footer(body[-1]):
+        body.pop()
     is_csv = kind_of(path) not in (*WORKBOOKS, *_JSON_LINES, ".json")
     separator = Delimited(path, source.encoding, expected).separator() if is_csv else ""
-    return Table(path, header, body, separator)
+    return Table(path, header, tuple(body), separator)
 
 
 def read_header(source: TableSource, expected: Sequence[str] = ()) -> tuple[str, ...]:
@@ -110,6 +115,14 @@ def _object_rows(objects: Iterable[Numbered | InputError]) -> Iterator[Row]:
     for line, record in records:
         if any(cells := tuple(as_text(record.get(name)) for name in columns)):
             yield Row(line, cells)
+
+
+def _is_footer(row: Row) -> bool:
+    """A note under the table, or a row of totals."""
+    first, *rest = [cell for cell in row.cells if cell] or [""]
+    if not rest:
+        return not first or _NOTE.match(first) is not None
+    return bool(_TOTAL.fullmatch(first)) and all(re.match(r"\W*\d", cell) for cell in rest)
 
 
 def _trimmed(row: Row | InputError) -> Row:

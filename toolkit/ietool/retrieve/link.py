@@ -97,20 +97,21 @@ class _Listing:
         self._index = index
 
     def resolve(self, written: str, event: Event) -> list[str]:
-        if found := self._find(written, event):
-            return found
-        for separator in (";", ",", None):
+        if written in self._index:
+            return [written]
+        # Lists come first: read as one path, `x/a.txt; x/b.txt` would end in a document's name.
+        for separator in (";", ",", None, "|"):
             pieces = [piece.strip(" '\"[]") for piece in written.split(separator)]
             each = [self._find(piece, event) for piece in pieces if piece]
-            if each and all(each):
+            if all(each) and (len(each) > 1 or separator == "|"):
                 return [name for found in each for name in found]
         close = suggest(written, islice(self._index.ids(), 20_000), "documents")
         remedy = close if close.endswith("?") else "add it to the corpus, or take it off the row"
         raise InputError(f"the corpus has no document `{written}`", event.place, remedy)
 
     def _find(self, written: str, event: Event) -> list[str]:
-        if "://" in written and (found := self._index.having("url", written)):
-            return found
+        if "://" in written:
+            return [written] if written in self._index else self._index.having("url", written)
         parts = PurePosixPath(written.replace("\\", "/")).parts
         # The row may give a longer path than the id, which starts at the corpus's folder.
         paths = ["/".join(parts[start:]) for start in range(len(parts))]

@@ -87,7 +87,7 @@ class Update:
         database.commit()
 
     def _files(self) -> list[CorpusFile]:
-        """A folder's files of other kinds are passed over with a note. One named alone is a fault."""
+        """A folder's files of other kinds get a note. One that is named alone is a fault."""
         named = {Path(path).absolute() for path in self._source.paths}
         files, others = [], []
         for path, name in list_files(self._source.paths).items():

@@ -1,0 +1,141 @@
+import datetime
+import gzip
+from dataclasses import replace
+
+import pytest
+import xlsxwriter
+
+from ielang.plan import TableSource
+from ietool.errors import InputError
+from ietool.read import limits
+from ietool.read.events import read_events
+from ietool.read.tables import read_header, read_table
+from ietool.specs import compile_text
+
+SPEC = """domain d
+documents mentioning "Flight {flight_number}"
+key flight_number : code
+slot day : date
+slot site : place
+slot dead : count
+"""
+CLEAN = "flight_number,day,site,dead\n967,2015-03-24,Łódź,1200\n12,2012-04-03,Oslo,\n"
+SAME = {
+    "semicolons.csv": CLEAN.replace(",", ";").replace("1200", "1.200"),
+    "tabs.tsv": CLEAN.replace(",", "\t"),
+    "bars.txt": CLEAN.replace(",", "|"),
+    "windows.csv": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "old_mac.csv": CLEAN.replace("\n", "\r"),
+    "title.csv": "Crashes, by day,,,\nExported:,2024-01-05\n\n" + CLEAN + ",,,\n\n",
+    "hint.csv": "sep=;\n" + CLEAN.replace(",", ";"),
+    "joined.csv": CLEAN.replace("12,2012", "flight_number,day,site,dead\n12,2012"),
+    "typed.csv": "Notes, Flight Number ,DAY,Site,Dead\n"
+    f'{"x" * 200_000}, Flight 967,24 March 2015, Łódź, "1,200"\n,flight12,"Apr 3, 2012",Oslo,N/A',
+    "lines.jsonl": '{"flight_number": 967, "day": "2015-03-24", "site": ["Łódź"], "dead": 1200.0}\n'
+    '\n{"flight_number": "12", "day": "2012-04-03", "site": "Oslo", "dead": null}\n',
+    "array.json": '[{"flight_number": 967, "day": "2015-03-24", "site": "Łódź", "dead": 1200},'
+    '{"flight_number": 12, "day": "2012-04-03", "site": "Oslo"}]',
+    "packed.csv.gz": gzip.compress(CLEAN.encode()),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="table.csv", spec=SPEC, keys_only=False, **settings):
+        path = tmp_path / name
+        if content is not None:
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        plan = replace(compile_text(spec), events=TableSource(str(path), **settings))
+        return [replace(event, place="") for event in read_events(plan, keys_only=keys_only)]
+
+    return read
+
+
+def test_a_clean_table(read):
+    oslo, lodz = read(CLEAN)
+    assert (lodz.id, lodz.keys) == ("967", {"flight_number": "967"})
+    assert lodz.cells == {"day": (("2015-03-24",),), "site": (("Łódź",),), "dead": (("1200",),)}
+    assert "dead" not in oslo.cells
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_an_ordinary_file_reads_like_a_clean_one(name, read):
+    assert read(SAME[name], name) == read(CLEAN)
+
+
+def test_a_workbook_with_a_cover_sheet_and_a_title(read, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx", {"default_date_format": "d/m/yy"}) as workbook:
+        workbook.add_worksheet("About").write(0, 0, "Compiled in March")
+        sheet = workbook.add_worksheet("Data")
+        sheet.write(0, 1, "Crashes")
+        sheet.write_row(2, 1, ["Flight number", "Day", "Site", "Dead", "Cost"])
+        sheet.write_row(3, 1, [967, datetime.date(2015, 3, 24), "Łódź", 1200, 1.234])
+        sheet.write_row(4, 1, [12, datetime.datetime(2012, 4, 3, 9), "Oslo"])
+    assert read(None, "t.xlsx") == read(CLEAN)
+    assert read(None, "t.xlsx", SPEC + "slot cost : money")[1].cells["cost"] == (("1.234",),)
+    with pytest.raises(InputError, match="did you mean `Data`"):
+        read(None, "t.xlsx", sheet="Datta")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "the table is empty"),
+        ("flight_number,day,site,dead\n", "a header but no rows"),
+        (CLEAN.replace("dead", "deed"), "(?s)no column `dead`.*did you mean `deed`"),
+        (CLEAN.replace("Oslo,", "Oslo, Norway,3"), "table.csv:3: the row has 5 cells"),
+        (CLEAN.replace("Oslo", '"Oslo'), "table.csv:3: the row's quotation marks"),
+        (CLEAN + "Flight 967,,,\n", "table.csv:4: .*`967` with line 2"),
+        ("id,flight_number,day,site,dead\na,1,,,\na,2,,,\n", "csv:3: the id `a` is .* line 2"),
+        ("split,flight_number,day,site,dead\ntrian,1,,,\n", "`trian` is not a split"),
+        ("flight_number,day,site,dead,dead\n1,,,2,3\n", "columns 4 and 5 are both named"),
+        (CLEAN.encode("cp1250"), r'(?s)table.csv:2: this is not UTF-8.*encoding "cp1252"'),
+        (CLEAN.encode("utf-16"), 'encoding "utf-16"'),
+        (None, "no such file"),
+    ],
+)
+def test_a_fault_is_named(content, message, read):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+@pytest.mark.parametrize("name", ["t.xlsx", "t.csv.gz", "t.jsonl", "t.json"])
+def test_a_file_that_is_not_what_it_says(name, read):
+    with pytest.raises(InputError, match=name):
+        read(CLEAN, name)
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-16"])
+def test_the_spec_names_an_encoding(encoding, read):
+    assert read(CLEAN.encode(encoding), encoding=encoding) == read(CLEAN)
+
+
+def test_splits_and_blanks_that_mean_none(read):
+    spec = "domain d\ndocuments by event\nslot arms : many phrase { blank means none }"
+    one, two = read("Event,Split,arms\n1.0,TRAIN,\n2,,gun ~ pistol | knife\n", spec=spec)
+    assert (one.id, one.split, one.cells) == ("1", "train", {"arms": ()})
+    assert (two.split, two.cells["arms"]) == (None, (("gun", "pistol"), ("knife",)))
+
+
+def test_keys_alone_are_enough_to_extract(read):
+    (event,) = read("flight_number,dead\nFlight 7,3.5\n", keys_only=True)
+    assert (event.keys, event.cells) == ({"flight_number": "7"}, {})
+
+
+def test_an_id_outlives_an_edit_and_a_new_order(read):
+    spec = "domain d\ndocuments listed in files\nslot dead : count"
+    before = {e.listed: e.id for e in read("files,dead\na.txt,1\nb.txt,\n", spec=spec)}
+    assert before == {e.listed: e.id for e in read("files,dead\nb.txt,2\na.txt,1\n", spec=spec)}
+    assert len(set(before.values())) == 2
+
+
+def test_a_header_is_found_with_no_hint_and_rows_know_their_lines(tmp_path):
+    (path := tmp_path / "t.csv").write_text('Report\n\na;b;c\n1;"x\ny";3\n4;5;6\n', "utf-8")
+    assert read_header(TableSource(str(path))) == ("a", "b", "c")
+    assert [row.line for row in read_table(TableSource(str(path))).rows] == [4, 6]
+
+
+def test_a_table_over_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_BYTES", 50)
+    with pytest.raises(InputError, match="over the limit of 50 bytes"):
+        read(CLEAN)

@@ -1,0 +1,1 @@
+"""Builds a table of events and a corpus from Wikipedia articles with an infobox."""
