@@ -82,6 +82,15 @@ def test_the_workbook_command(desk, evaluation):
     assert (again.returncode, "--replace" in again.stderr) == (1, True)
 
 
+def test_the_workbook_reads_back_as_the_same_corrections(desk):
+    desk.name_corrections("fixes.csv", "id,slot,value\ne1,operator,'=Air\ne2,fatalities,over 150\n")
+    corrections = Corrections.read(desk.plan)
+    assert corrections.cells["e1"] == {"operator": (("=Air",),)}
+    desk.run().to_workbook(desk.folder / "events.xlsx")
+    desk.name_corrections("events.xlsx")
+    assert Corrections.read(desk.plan) == corrections
+
+
 def test_a_cell_too_long_for_a_workbook_is_refused_rather_than_cut(desk):
     desk.change("e1", operator=(Answer("x" * 40_000, 0.5),))
     with pytest.raises(InputError, match=r"row 2 .* does not fit"):

@@ -24,7 +24,7 @@ def why(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder of results.")],
     id: Annotated[str, typer.Argument(metavar="ID", help="An event's id.")],
     slot: Annotated[
-        str | None, typer.Argument(metavar="[SLOT]", help="One slot, in more detail.")
+        str | None, typer.Argument(metavar="SLOT", help="One slot, in more detail.")
     ] = None,
 ) -> None:
     """Say how a result came about, or why it is blank."""

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 CONTEXT = 400
 """The most characters of a sentence to quote on either side of the evidence."""
+PLAUSIBLE = 0.05
+"""A rival below this is more likely a stray mention than another account of the same thing."""
 CITATION = ("sentence", "headline", "date", "url", "document")
 LOSSES: dict[Loss, str] = {
     "document": "no document was found for this event",
@@ -63,7 +65,7 @@ def earlier_values(
     firsts: dict[str, tuple[Answer, Evidence]] = {}
     if (rivals := event.rivals.get(slot)) and (chosen := reports(event.slots.get(slot, ()))):
         for date, rival, evidence in reports(rivals):
-            if date < chosen[0][0] and rival.source == "text":
+            if date < chosen[0][0] and rival.source == "text" and rival.confidence >= PLAUSIBLE:
                 firsts.setdefault(worded(rival), (rival, evidence))
     return list(firsts.values())
 

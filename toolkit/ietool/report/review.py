@@ -58,10 +58,11 @@ def _ranked(results: Results, corrections: Corrections) -> Iterator[tuple[Rank, 
 
 
 def _rival(event: FilledEvent, slot: str) -> Answer | None:
-    """The best that is a real alternative: not rejected, and not just a part of a chosen name."""
+    """The best that is a real alternative: not ruled out, and not just a part of a chosen name."""
     names = [a.value for a in event.slots.get(slot, ()) if isinstance(a.value, str)]
     for rival in event.rivals.get(slot, ()):
-        if REJECTED not in rival.rules and not any(f" {rival.value} " in f" {n} " for n in names):
+        part = any(f" {rival.value} " in f" {name} " for name in names)
+        if rival.confidence and REJECTED not in rival.rules and not part:
             return rival
     return None
 
