@@ -33,6 +33,9 @@ SAME = {
     "array.json": json.dumps(RECORDS, indent=2),
     "wrapped.json": json.dumps({"status": "ok", "articles": RECORDS}),
     "lines.json": LINES,
+    "array.jsonl": json.dumps(RECORDS, indent=2).replace("null", "NaN"),
+    "spaced.csv": "id, title, text, date, event\n"
+    '1, Łódź, "A ""b"",\r\nc 🙂", 42087, 7\n2,,, 41002,',
     "sheet.csv": 'Export\nID;Title;Text;Date;event\n1;Łódź;"A ""b"",\r\nc 🙂";24 March 2015;7\n'
     "2;;;2012-04-03 10:00;\n",
 }
@@ -108,6 +111,8 @@ BROKEN = [
     ("b.jsonl", '{"story": "A"}', "b.jsonl:1: the record has no `text`, only story"),
     ("b.jsonl", b'{"text": "caf\xe9"}', "b.jsonl:1: this is not UTF-8"),
     ("b.json", '[\n{"text": }]', "b.json:2: the file is not JSON"),
+    ("b.json", "[" * 100_000, "b.json:1: the file is not JSON"),
+    ("b.json", "[\n", "b.json:2: the file is not JSON: it ends inside its array"),
     ("b.csv", "id,text\n9,a,b\n", "b.csv:2: the row has 3 cells"),
     ("b.txt", b"one\ncaf\xe9", "b.txt:2: this is not UTF-8"),
     ("b.jsonl.gz", gzip.compress(b"{}")[:12], "b.jsonl.gz: cannot read the file"),
@@ -136,6 +141,12 @@ def test_a_fault_that_cannot_be_skipped(lines, message, read):
     for _ in ("cold", "warm"):
         with pytest.raises(InputError, match=message):
             read({"a.jsonl": lines}, skip_broken=True)
+
+
+def test_an_array_is_read_across_windows(read):
+    texts = [f"{n:03} " + "é\\" * 3000 for n in range(300)]
+    records = [{"id": text[:3], "text": text, "score": 1.5} for text in texts]
+    assert [document.text for document in read({"a.json": json.dumps(records)})] == texts
 
 
 def test_a_very_long_document_is_read_whole(read):

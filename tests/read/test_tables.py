@@ -27,6 +27,8 @@ SAME = {
     "windows.csv": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "old_mac.csv": CLEAN.replace("\n", "\r"),
     "title.csv": "Crashes, by day,,,\nExported:,2024-01-05\n\n" + CLEAN + ",,,\n\n",
+    "footer.csv": CLEAN + "-,-,-,-\nTotal,,,1200\nSource: the ministry\n",
+    "wide.csv": CLEAN.replace("1200", "１，２００"),
     "hint.csv": "sep=;\n" + CLEAN.replace(",", ";"),
     "joined.csv": CLEAN.replace("12,2012", "flight_number,day,site,dead\n12,2012"),
     "typed.csv": "Notes, Flight Number ,DAY,Site,Dead\n"

@@ -16,14 +16,14 @@ from ietool.read.tables import Table
 from ietool.records import Cell
 
 _BLANKS = frozenset(
-    """|-|--|---|‐|–|—|−|?|??|???|.|n/a|n.a.|n.a|#n/a|<na>|null|\\n|none|unknown|unk|not known
-    |not available|not applicable|not stated|tbd|(blank)|(unknown)""".replace("\n    ", "").split(
-        "|"
-    )
-)
+    r"""- -- --- ‐ – — − ? ?? ??? . n/a n.a. n.a <na> null \n none unknown unk tbd (blank) (unknown)
+    #n/a #div/0! #value! #ref! #name? #num!""".split()
+) | {"", "not known", "not available", "not applicable", "not stated"}
 _CASED_BLANKS = frozenset({"NA", "na", "NaN", "nan", "NaT"})
 """In another case these are names."""
 _MEASURES = frozenset({"money", "quantity"})
+_NUMERIC = _MEASURES | {"count", "date"}
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def read_cell(text: str, slot: Slot, notation: Notation | None = None, place: ob
 def read_columns(table: Table, slots: Sequence[Slot], source: TableSource) -> dict[str, list[Cell]]:
     """Each slot's cells. The spec settles a notation, or else the column, or else its fellows."""
     texts = {slot.name: table.column(slot.column) for slot in slots}
-    typed = [slot.name for slot in slots if _kinds(slot) & {"date", "count", *_MEASURES}]
+    typed = [slot.name for slot in slots if _kinds(slot) & _NUMERIC]
     shared = notation_of(
         (text for name in typed for text in texts[name]), Notation(english=table.separator != ";")
     )
@@ -102,6 +102,8 @@ def _kinds(slot: Slot) -> set[str]:
 
 
 def _plain(name: str, kinds: set[str], notation: Notation) -> str:
+    if not name.isascii() and kinds & {"code", *_NUMERIC}:
+        name = name.translate(_FULL_WIDTH)
     if kinds == {"date"}:
         return read_date(name, notation.dates)
     if kinds == {"count"}:

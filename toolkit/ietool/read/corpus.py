@@ -8,9 +8,8 @@ import pkgutil
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from ielang.plan import CorpusSource, DateOrder
 from ietool import plugins
@@ -28,6 +27,9 @@ from ietool.records import Document
 _SHORT = 1000
 """The most characters in a field that is kept beside the text."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+_Keys = tuple[tuple[str, tuple[str, ...]], ...]
+"""Each part of a document, with the keys of the fields that may give it."""
 
 
 @cache
@@ -80,40 +82,33 @@ class CorpusFile:
             yield error
 
     @cached_property
-    def _keys(self) -> dict[str, list[str]]:
-        return {part: [*map(column_key, names_for(part, self.source))] for part in USUAL_NAMES}
+    def _keys(self) -> _Keys:
+        return tuple((p, tuple(map(column_key, names_for(p, self.source)))) for p in USUAL_NAMES)
 
     def _sort_fields(self, record: Record, place: str) -> tuple[dict[str, str], dict[str, str]]:
         """The parts of the document, and the record's other short fields."""
         fields = flatten(record.fields)
-        # `id` comes before `_id`, though they have one key.
-        by_key = {column_key(name): name for name in sorted(fields, key=len, reverse=True)}
-        names = {
-            part: next((by_key[key] for key in keys if key in by_key), None)
-            for part, keys in self._keys.items()
-        }
-        if names["text"] is None:
+        names, other_names = _layout(tuple(fields), self._keys)
+        if "text" not in names:
             raise InputError(
                 f"the record has no `{names_for('text', self.source)[0]}`, "
                 f"only {', '.join(list(fields)[:20]) or 'empty braces'}",
                 place,
                 'name the field after the path in the spec, as in { text "story" }',
             )
-        text: Any = fields.pop(names["text"])
         try:
-            paragraphs = text if isinstance(text, list) else [text]
-            parts = {"text": _whole("\n\n".join(map(as_text, paragraphs)))}
+            if isinstance(paragraphs := fields[names["text"]], list):
+                fields[names["text"]] = "\n\n".join(map(as_text, paragraphs))
             texts = {name: _whole(as_text(value)) for name, value in fields.items()}
         except (UnicodeError, RecursionError):
             raise InputError("the record holds something that is not text", place) from None
-        parts |= {part: texts.get(names[part] or "", "") for part in names if part != "text"}
+        parts = {part: texts[names[part]] if part in names else "" for part in USUAL_NAMES}
         if len(parts["text"]) + len(parts["title"]) > limits.DOCUMENT_CHARACTERS:
             raise too_large("the document", limits.DOCUMENT_CHARACTERS, "characters", place)
         others = {
-            _whole(name.strip()): value.strip()
-            for name, value in sorted(texts.items())
-            if value.strip() and (len(value) <= _SHORT or " | " in value)
-            if names.get(column_key(name)) != name
+            _whole(name.strip()): value
+            for name in other_names
+            if (value := texts[name].strip()) and (len(value) <= _SHORT or " | " in value)
         }
         return parts, others
 
@@ -129,12 +124,13 @@ class CorpusFile:
     @cached_property
     def _date_order(self) -> DateOrder | None:
         """What the file's dates show. That takes a second pass, so it waits until it is needed."""
+        keys = dict(self._keys)["date"]
         records = (record for record in self._records() if isinstance(record, Record))
         return date_order(
             as_text(value)
             for record in records
             for name, value in flatten(record.fields).items()
-            if column_key(name) in self._keys["date"]
+            if column_key(name) in keys
         )
 
 
@@ -154,6 +150,21 @@ def content_hash(text: str, title: str, date: datetime.date | None, url: str) ->
     return hashlib.sha256(f"{date}\0{url}\0{title}\0{text}".encode()).digest()[:16]
 
 
+@lru_cache(256)
+def _layout(fields: tuple[str, ...], keys: _Keys) -> tuple[dict[str, str], list[str]]:
+    """The field that gives each part, and the other fields. Most records of a file are alike."""
+    # `id` comes before `_id`, though they have one key.
+    by_key = {column_key(name): name for name in sorted(fields, key=len, reverse=True)}
+    names = {part: by_key[key] for part, own in keys for key in reversed(own) if key in by_key}
+    # A part under another name, such as `article_id`, stays a field for `documents by` to name.
+    taken = {name for part, name in names.items() if part in ("text", column_key(name))}
+    return names, sorted(set(fields) - taken)
+
+
 def _whole(text: str) -> str:
     """JSON can hold half an emoji, which UTF-8 cannot. One mark replaces it, so offsets hold."""
-    return str(text) if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    try:
+        text.encode("utf-8")
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return str(text)

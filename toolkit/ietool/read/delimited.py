@@ -25,6 +25,7 @@ class Row(NamedTuple):
 class _Dialect(NamedTuple):
     separator: str
     quoted: bool = True
+    padded: bool = True
 
 
 # Programs that write tab-separated text often leave quotation marks as they are.
@@ -34,7 +35,7 @@ _PIPES = _Dialect("|")
 
 @dataclass(frozen=True)
 class Delimited:
-    """A CSV file. `padded` says that spaces after a separator are not part of the cell."""
+    """A CSV file. Spaces after a separator are dropped if it is `padded`, or if its header is."""
 
     path: Path
     encoding: str
@@ -81,7 +82,8 @@ class Delimited:
             merit = (named, len(header) > 1, fitting, len(header))
             # A bar also separates the values of one cell, so it needs the header's word for it.
             if merit > best and (dialect != _PIPES or named > 1 or (at == 0 and fitting == 1)):
-                best, choice = merit, (dialect, line)
+                padded = self.padded or f"{dialect.separator} " in sample[line - 1]
+                best, choice = merit, (dialect._replace(padded=padded), line)
         return choice
 
     def _parse(self, lines: Iterable[str], dialect: _Dialect) -> Iterator[Row | InputError]:
@@ -89,7 +91,7 @@ class Delimited:
             lines,
             delimiter=dialect.separator,
             quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
-            skipinitialspace=self.padded,
+            skipinitialspace=dialect.padded,
             strict=True,
         )
         while True:

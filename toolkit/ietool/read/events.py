@@ -26,6 +26,7 @@ def read_events(plan: Plan, *, keys_only: bool = False) -> list[Event]:
     documents = plan.documents
     in_table = [slot for slot in (*plan.keys, *plan.slots) if not slot.internal]
     table = read_table(plan.events, ["id", "split", documents.field, *(s.column for s in in_table)])
+    table = replace(table, rows=tuple(r for r in table.rows if not all(map(is_blank, r.cells))))
     if not table.rows:
         raise InputError("the table has a header but no rows", table.path, "add a row an event")
 

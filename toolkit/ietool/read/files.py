@@ -21,7 +21,8 @@ _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
-_UNDECODED = re.compile("[\udc80-\udcff\0]")
+_UNDECODED = re.compile("[\udc80-\udcff]|\0.\0.\0", re.DOTALL)
+"""A byte that could not be decoded, or the look of UTF-16 when it is read a byte at a time."""
 
 
 def kind_of(path: Path) -> str:

@@ -18,7 +18,7 @@ from ietool.errors import InputError
 from ietool.read.delimited import Delimited, Row
 from ietool.read.files import check_expansion, open_bytes, read_text
 from ietool.read.headers import column_key
-from ietool.read.jsonfiles import json_lines, json_objects
+from ietool.read.jsonfiles import json_lines, json_objects, starts_an_array
 
 USUAL_NAMES = {
     "id": ("id", "doc_id", "document_id", "article_id"),
@@ -52,6 +52,9 @@ def names_for(part: str, source: CorpusSource) -> tuple[str, ...]:
 
 
 def read_json_lines(path: Path, source: CorpusSource) -> Iterator[Record | InputError]:
+    if starts_an_array(path, source.encoding):
+        yield from read_json(path, source)
+        return
     for found in json_lines(path, source.encoding):
         yield found if isinstance(found, InputError) else Record(found[1], f"{path}:{found[0]}")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import json
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from pathlib import Path
@@ -15,6 +16,10 @@ from ietool.read import limits
 from ietool.read.files import encoding_fault, lines_of, open_text, too_large
 
 Numbered = tuple[int, dict[str, Any]]
+
+_DECODER = json.JSONDecoder(strict=False)
+_MARK = re.compile(r"[^\s,]")
+_WINDOW = 1 << 20
 
 
 class Exact(str):
@@ -74,7 +79,7 @@ def json_lines(
                 yield fault
                 continue
             try:
-                record = json.loads(line, strict=False)
+                record = _DECODER.decode(line.removesuffix(","))
             except (ValueError, RecursionError) as error:
                 reason = error
                 if isinstance(error, json.JSONDecodeError):
@@ -85,57 +90,32 @@ def json_lines(
                 yield (number, record) if isinstance(record, dict) else _not_an_object(place)
 
 
+def starts_an_array(path: Path, encoding: str) -> bool:
+    with open_text(path, encoding) as stream:
+        return re.match(r"\s*\[\s*\{", stream.read(1000)) is not None
+
+
 def json_objects(
     path: Path, encoding: str, is_record_field: Callable[[str], bool], *, limit: int | None = None
 ) -> Iterator[Numbered | InputError]:
     """The objects of an array, of an array inside one object, or one after another, counted."""
-    import ijson
-
-    count = 0
-    options = {"multiple_values": True, "use_float": True, "buf_size": 1 << 20}
-    try:
-        with open_text(path, encoding, limit=limit) as stream:
-            events = ijson.parse(_Feed(stream, path, encoding, metered=False), **options)
-            prefix = _records_prefix(events, is_record_field)
-        with open_text(path, encoding, limit=limit) as stream:
-            feed = _Feed(stream, path, encoding)
-            for count, record in enumerate(ijson.items(feed, prefix, **options), 1):
-                feed.pending = 0
-                place = f"{path}, record {count}"
-                yield (count, record) if isinstance(record, dict) else _not_an_object(place)
-    except ijson.JSONError as error:
-        raise _locate(path, encoding, count, error) from None
+    with open_text(path, encoding, limit=limit) as stream:
+        records = (
+            record
+            for value, in_array in _Scanner(stream, path, encoding).values()
+            for record in (not in_array and _wrapped(value, is_record_field)) or [value]
+        )
+        for count, record in enumerate(records, 1):
+            place = f"{path}, record {count}"
+            yield (count, record) if isinstance(record, dict) else _not_an_object(place)
 
 
-def _records_prefix(events: Iterator[Any], is_record_field: Callable[[str], bool]) -> str:
-    """Where the records are, in ijson's notation."""
-    inner = ""
-    for prefix, event, value in events:
-        if not prefix and event == "start_array":
-            return "item"
-        if not prefix and event == "map_key" and is_record_field(value):
-            return ""
-        if not prefix and event == "end_map":
-            break
-        if event == "start_map" and prefix.endswith(".item"):
-            inner = inner or prefix
-    return inner
-
-
-def _locate(path: Path, encoding: str, count: int, error: Exception) -> InputError:
-    """The streaming parser knows no line numbers, so a small file is parsed again to get one."""
-    place, reason = f"{path}, record {count + 1}", str(error).splitlines()[0]
-    with open_text(path, encoding) as stream:
-        text = stream.read(limits.RECORD_CHARACTERS // 8)
-        whole = not stream.read(1)
-    try:
-        json.loads(text if whole else "0")
-    except json.JSONDecodeError as found:
-        if found.msg != "Extra data":
-            place, reason = f"{path}:{found.lineno}", found.msg
-    except (ValueError, RecursionError):
-        pass
-    return InputError(f"the file is not JSON: {reason}", place, "mend it, or export it again")
+def _wrapped(value: object, is_record_field: Callable[[str], bool]) -> list[Any]:
+    """The records in an answer such as {"status": "ok", "articles": [...]}."""
+    if not isinstance(value, dict) or any(map(is_record_field, fields := flatten(value))):
+        return []
+    arrays = [v for v in fields.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    return max(arrays, key=len, default=[])
 
 
 def _not_an_object(place: str) -> InputError:
@@ -143,19 +123,66 @@ def _not_an_object(place: str) -> InputError:
     return InputError("the record is not a JSON object", place, remedy)
 
 
-class _Feed:
-    """Gives the parser UTF-8, and stops a record that never ends."""
+class _Scanner:
+    """Hands the standard decoder one value at a time, from a window that slides over the file.
 
-    def __init__(self, stream: IO[str], path: Path, encoding: str, *, metered: bool = True) -> None:
-        self._stream, self._path, self._encoding, self._metered = stream, path, encoding, metered
-        self.pending = 0
+    Streaming parsers refuse the NaN that Python writes for a gap, and know no line numbers.
+    """
 
-    def read(self, size: int) -> bytes:
-        text = self._stream.read(size)
-        if self._metered or "," not in text:
-            self.pending += len(text)
-        if self.pending > limits.RECORD_CHARACTERS:
-            raise too_large("a record", limits.RECORD_CHARACTERS, "characters", self._path)
-        if fault := encoding_fault(text, self._encoding, self._path):
+    def __init__(self, stream: IO[str], path: Path, encoding: str) -> None:
+        self._stream, self._path, self._encoding = stream, path, encoding
+        self._window, self._at, self._line = "", 0, 1
+
+    def values(self) -> Iterator[tuple[object, bool]]:
+        """Each value at the top of the file or in an array there, and whether it is in one."""
+        in_array = False
+        while mark := self._next_mark():
+            if mark == "[]"[in_array]:
+                in_array, self._at = not in_array, self._at + 1
+            else:
+                yield self._value(), in_array
+        if in_array:
+            raise self._fault("it ends inside its array", self._at)
+
+    def _next_mark(self) -> str:
+        while not (found := _MARK.search(self._window, self._at)):
+            self._at = len(self._window)
+            if not self._slide():
+                return ""
+        self._at = found.start()
+        return found[0]
+
+    def _value(self) -> object:
+        while True:
+            try:
+                value, self._at = _DECODER.raw_decode(self._window, self._at)
+            except json.JSONDecodeError as error:
+                fault = self._fault(error.msg.removesuffix(" starting at"), error.pos)
+                at_the_edge = error.pos > len(self._window) - 20 or "Unterminated" in error.msg
+                if not (at_the_edge and self._slide()):
+                    raise fault from None
+            except (ValueError, RecursionError) as error:
+                raise self._fault(str(error), self._at) from None
+            else:
+                return value
+
+    def _slide(self) -> bool:
+        """Drops what has been decoded and reads on. False at the end of the file."""
+        self._line += self._window.count("\n", 0, self._at)
+        self._window, self._at = self._window[self._at :], 0
+        room = limits.RECORD_CHARACTERS - len(self._window)
+        if room <= 0:
+            raise too_large("the record", limits.RECORD_CHARACTERS, "characters", self._place(0))
+        more = self._stream.read(min(room, max(_WINDOW, len(self._window))))
+        if fault := encoding_fault(more, self._encoding, self._path):
             raise fault
-        return text.encode("utf-8")
+        self._window += more
+        return bool(more)
+
+    def _place(self, at: int) -> str:
+        line = self._line + self._window.count("\n", 0, at)
+        return f"{self._path}:{line}"
+
+    def _fault(self, reason: str, at: int) -> InputError:
+        remedy = "mend it, or export it again"
+        return InputError(f"the file is not JSON: {reason}", self._place(at), remedy)

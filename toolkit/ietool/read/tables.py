@@ -128,5 +128,5 @@ def _is_footer(row: Row) -> bool:
 def _trimmed(row: Row | InputError) -> Row:
     if isinstance(row, InputError):
         raise row
-    cells = (c if isinstance(c, Exact) else c.strip().strip("\ufeff\u200b") for c in row.cells)
+    cells = (c if isinstance(c, Exact) else c.strip("\0\ufeff\u200b").strip() for c in row.cells)
     return Row(row.line, tuple(cells))

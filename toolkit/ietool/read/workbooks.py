@@ -51,7 +51,8 @@ def _choose(names: list[str], sheet: str | None, path: Path) -> list[str]:
 
 
 def _rows(workbook: CalamineWorkbook, name: str, expected: Sequence[str]) -> list[Row]:
-    grid = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+    grid = sheet.to_python(skip_empty_area=False)
     rows = [Row(line, tuple(map(as_text, cells))) for line, cells in enumerate(grid, 1)]
     rows = [row for row in rows if any(map(str.strip, row.cells))]
     return rows and rows[find_header([row.cells for row in rows[:HEAD]], expected) :]

@@ -6,7 +6,7 @@ import datetime
 import hashlib
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,7 +22,7 @@ from ietool.read.headers import column_key
 from ietool.records import Document
 from ietool.retrieve.phrases import Haystack, full_text_query, searchable
 from ietool.retrieve.update import BATCH, FORMAT, Update, body_hash, fact, set_fact
-from ietool.runtime.database import connect, discard, explained, is_damage
+from ietool.runtime.database import connect, discard, explained
 
 _Result = TypeVar("_Result")
 _DECODER = msgspec.msgpack.Decoder(Document)
@@ -183,12 +183,13 @@ class Index:
 
     def _mending(self, action: Callable[[], _Result]) -> _Result:
         """Does something, and if the database proves damaged, does it again on a new one."""
+        # Damage shows in many ways, so any fault that is not the user's earns one fresh start.
+        with (
+            suppress(sqlite3.DatabaseError, msgspec.DecodeError, _DamageError),
+            explained(self._path),
+        ):
+            return action()
         with explained(self._path):
-            try:
-                return action()
-            except (sqlite3.DatabaseError, _DamageError) as error:
-                if not (isinstance(error, _DamageError) or is_damage(error)):
-                    raise
             with self._lock:
                 self._database.close()
                 discard(self._path)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -99,12 +100,13 @@ class _Listing:
     def resolve(self, written: str, event: Event) -> list[str]:
         if written in self._index:
             return [written]
-        # Lists come first: read as one path, `x/a.txt; x/b.txt` would end in a document's name.
-        for separator in (";", ",", None, "|"):
-            pieces = [piece.strip(" '\"[]") for piece in written.split(separator)]
-            each = [self._find(piece, event) for piece in pieces if piece]
-            if all(each) and (len(each) > 1 or separator == "|"):
-                return [name for found in each for name in found]
+        pieces = re.split(r"[;,]|(?<=\w)\s+(?=https?:)", written)
+        each = [self._find(piece.strip(" '\"[]"), event) for piece in pieces if piece.strip()]
+        if all(each):
+            return [name for found in each for name in found]
+        # One name may have a comma in it, but then none of its pieces is a name.
+        if not any(each) and (found := self._find(written, event)):
+            return found
         close = suggest(written, islice(self._index.ids(), 20_000), "documents")
         remedy = close if close.endswith("?") else "add it to the corpus, or take it off the row"
         raise InputError(f"the corpus has no document `{written}`", event.place, remedy)
