@@ -161,8 +161,9 @@ def test_a_very_long_document_is_read_whole(read):
         ("RECORD_CHARACTERS", "a.jsonl", json.dumps({"text": "a" * 1001})),
         ("RECORD_CHARACTERS", "a.json", json.dumps([{"text": "a" * 1001}])),
         ("EXPANDED_BYTES", "a.jsonl.gz", gzip.compress(b"\n" * 1_000_000)),
+        ("EMPTY_LINES", "a.jsonl", "\n" * 1001),
     ],
-    ids=["document", "line", "record", "expansion"],
+    ids=["document", "line", "record", "expansion", "empty lines"],
 )
 def test_limits(limit, name, content, read, monkeypatch):
     monkeypatch.setattr(limits, limit, 1000)

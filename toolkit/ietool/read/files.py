@@ -88,10 +88,14 @@ def read_text(path: Path, encoding: str) -> str:
 
 
 def lines_of(stream: IO[str], path: Path) -> Iterator[str]:
-    limit = limits.RECORD_CHARACTERS
+    limit, last_filled = limits.RECORD_CHARACTERS, 0
     for number, line in enumerate(iter(lambda: stream.readline(limit + 1), ""), 1):
         if len(line) > limit:
             raise too_large("the line", limit, "characters", f"{path}:{number}")
+        if not line.isspace():
+            last_filled = number
+        elif number - last_filled > limits.EMPTY_LINES:
+            raise too_large("a run of empty lines", limits.EMPTY_LINES, "lines", f"{path}:{number}")
         yield line
 
 
