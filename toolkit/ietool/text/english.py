@@ -1,7 +1,5 @@
 """The closed word classes of English that the cheap stages lean on."""
 
-import calendar
-
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -29,17 +27,23 @@ NAME_JOINERS = _words("of de del la las los le du da do dos di van von der den a
 
 ABBREVIATIONS = _words(
     """mr mrs ms dr prof rev fr sr jr st ste mt ft gen col lt sgt capt cpl maj adm cmdr det ofc gov
-    sen rep pres supt dept univ inc corp co cos ltd bros no vs approx ave blvd rd hwy ln apt
+    sen rep pres supt dept univ inc corp co cos ltd bros no vs approx rs ave blvd rd hwy ln apt
     jan feb mar apr jun jul aug sep sept oct nov dec
     ala ariz ark calif colo conn del fla ga ill ind kan ky la md mass mich minn miss mo mont neb
     nev okla ore pa tenn tex va vt wash wis wyo"""
 )
 """A full stop after one of these seldom ends a sentence."""
 
+ALSO_WORDS = _words("no ill mass miss wash ore ark mar rep")
+"""In lower case, these abbreviations are ordinary words."""
+
 NAME_SUFFIXES = _words("jr sr ii iii iv")
 
+# Spelled out, because the names in `calendar` follow the locale.
+_MONTHS = "january february march april may june july august september october november december"
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 MONTHS = {
     "sept": 9,
-    **{calendar.month_name[n].lower()[:cut]: n for n in range(1, 13) for cut in (3, None)},
+    **{name[:cut]: n for n, name in enumerate(_MONTHS.split(), 1) for cut in (3, None)},
 }
-WEEKDAYS = {calendar.day_name[n].lower(): n for n in range(7)}
+WEEKDAYS = {name: n for n, name in enumerate(_WEEKDAYS.split())}

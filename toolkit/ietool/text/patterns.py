@@ -49,7 +49,9 @@ def _walk(tokens: Tokens, steps: Sequence[Step], *, forward: bool) -> Ints:
         else:
             found = np.array(list(tokens.find(step.phrases)), np.int64).reshape(-1, 2).T
             source, target = found if forward else found[::-1]
-            live = origin[source] != NOWHERE
+            # Optional words in the sentence before must not spoil a match that omits them.
+            harmless = tokens.sentence[target] == tokens.sentence[target - 1]
+            live = (origin[source] != NOWHERE) & (harmless | (reached[target] == NOWHERE))
             reached[target[live]] = origin[source[live]]
         origin = reached
     return origin

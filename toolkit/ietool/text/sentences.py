@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ietool.arrays import Flags, places_in_runs, run_starts
-from ietool.text.english import ABBREVIATIONS, ARTICLES, CLAUSE_WORDS
+from ietool.text.english import ABBREVIATIONS, ALSO_WORDS, ARTICLES, CLAUSE_WORDS
 
 if TYPE_CHECKING:
     from ietool.text.tokens import Tokens
@@ -29,6 +29,7 @@ class Gap(IntEnum):
 
 def gap_of(space: str) -> Gap:
     breaks = space.count("\n") or space.count("\r")
+    breaks += space.count("\u2028") + 2 * space.count("\u2029")
     if breaks:
         return Gap.PARAGRAPH if breaks > 1 else Gap.LINE
     return Gap.SPACE if space else Gap.NONE
@@ -44,7 +45,10 @@ def sentence_starts(tokens: Tokens, wrapped: Sequence[bool]) -> Flags:
     capital = tokens.where(lambda word: word[:1].isupper())
     opens = ~tokens.where(lambda word: word[:1].islower() or word in ",;:.)]")
     initial = tokens.where(lambda word: len(word) == 1 and word.isupper())
-    short = tokens.among({"."}) & after(tokens.among(ABBREVIATIONS) | initial)
+    # "Fell ill." and "said no." end sentences, while "Chicago, Ill." and "no. 5" need not.
+    plain_word = tokens.among(ALSO_WORDS) & tokens.where(str.islower)
+    plain_word &= ~(tokens.among({"no"}) & np.roll(tokens.where(str.isdecimal), -2))
+    short = tokens.among({"."}) & after(tokens.among(ABBREVIATIONS) & ~plain_word | initial)
     stop = tokens.among({".", "!", "?", "。", "।"}) & ~short
     stop |= after(stop) & glued & tokens.among({'"', "'", ")", "]"})
     # "... said Acme Inc. The deal ..." ends a sentence after all.

@@ -11,8 +11,9 @@ from ietool.values.names import named
 from ietool.values.pattern import token_spans
 from ietool.values.protocol import Candidate
 
+_JOINER = "‐‑‒–−/-"
 _CODE = re.compile(
-    r"(?<![\w.,-])(?=[A-Z‐–/-]{0,12}\d)[A-Z\d]++(?:[‐–/-][A-Z\d]++)*+(?![\w]|[.,]\d)"
+    rf"(?<![\w.,-])(?=[A-Z{_JOINER}]{{0,12}}\d)[A-Z\d]++(?:[{_JOINER}][A-Z\d]++)*+(?!\w|[.,]\d)"
 )
 
 

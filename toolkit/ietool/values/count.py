@@ -13,6 +13,7 @@ from ietool.values.numbers import NUMBER_WORDS, find_numbers, qualifier, read_di
 from ietool.values.protocol import Candidate, Setting, Value, ValueType
 
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()
+_FRACTIONS = frozenset(f"{part}{s}" for part in (*_ORDINALS[1:], "quarter") for s in ("", "s"))
 _IDIOMS = {
     **dict.fromkeys(("no", "no one", "no-one", "nobody", "none"), 0),
     **dict.fromkeys(("sole", "lone", "single", "another"), 1),
@@ -52,6 +53,7 @@ class Count(ValueType):
                 derived=True,
             )
             for start, end in tokens.find(_ORDINALS)
+            if not _is_fraction(tokens, start)
         )
         return [c for c in (*terms, *_sums(tokens, terms), *ordinals) if _of(c) >= self.least]
 
@@ -62,7 +64,7 @@ class Count(ValueType):
             if words[noun] != words[end - 1] and words[end] in self.units:
                 continue  # The noun of "a 9-year-old boy" is "boy".
             start = noun - 1
-            while noun - start < 8 and (words[start] == "-" or _modifier(words[start])):
+            while noun - start < 8 and ("-" in words[start : start + 2] or _modifier(words[start])):
                 start -= 1
             if words[start] in ("a", "an", "the") and tokens.joined(start, end):
                 yield Candidate(
@@ -78,19 +80,24 @@ def _modifier(word: str) -> bool:
 
 def _stated(tokens: Tokens) -> list[Candidate]:
     found = []
-    for start, end, amount, spelled, _ in tokens.once(find_numbers):
-        if amount.is_integer() and not _in_code(tokens, start, end):
-            bound, kind = qualifier(tokens, start, end), "spelled" if spelled else "digits"
+    for start, end, amount, spelled, _, bound in tokens.once(find_numbers):
+        if amount.is_integer() and not _in_code(tokens, start, end, ranged=bool(bound)):
+            bound, kind = bound or qualifier(tokens, start, end), "spelled" if spelled else "digits"
             found.append(Candidate(start, end, count(int(amount)), kind, bound))
     for start, end in tokens.find(_IDIOMS):
         word, following = tokens.folded[start], tokens.folded[end]
         # A bare "no" counts only plurals, as in "no deaths".
-        if (word, end - start) != ("no", 1) or (following[-1:] == "s" and following.isalpha()):
+        plural = following.isalpha() and following.endswith("s") and not following.endswith("ss")
+        if (word, end - start) != ("no", 1) or (plural and tokens.joined(start, end + 1)):
             found.append(Candidate(start, end, count(_IDIOMS[word]), "idiom"))
     return found
 
 
-def _in_code(tokens: Tokens, start: int, end: int) -> bool:
+def _is_fraction(tokens: Tokens, at: int) -> bool:
+    return tokens.folded[at] in _FRACTIONS and tokens.folded[at + 1] == "of"
+
+
+def _in_code(tokens: Tokens, start: int, end: int, *, ranged: bool) -> bool:
     """Whether a number is part of something else: 737-800, DC-3, 13th, 3 p.m., June 5, $5."""
     words, gap = tokens.folded, tokens.gap
 
@@ -99,20 +106,25 @@ def _in_code(tokens: Tokens, start: int, end: int) -> bool:
 
     if gap[end] == Gap.NONE and (words[end][:1].isalpha() or words[end] == "%"):
         return True
-    if tied(end) and (words[end + 1][:1].isdigit() or words[end + 1] == "year"):
+    if tied(end) and ((words[end + 1][:1].isdigit() and not ranged) or words[end + 1] == "year"):
         return True
-    if words[end] in ("a.m.", "p.m.") or (words[start - 1] in MONTHS and words[start - 1] != "may"):
+    if words[end] in ("a.m.", "p.m.") or _is_fraction(tokens, end + tied(end)):
         return True
-    if words[start] == "one" and words[start - 1 - tied(start - 1)] == "no":
-        return True
-    before_is_name = tied(start - 1) and words[start - 2][-1:].isalnum()
-    return (before_is_name and words[start][0].isdigit()) or words[start - 1] in ("$", "£", "€")
+    if words[start - 1] in MONTHS and words[start - 1] != "may":
+        is_day_or_year = len(words[start]) != 3 and "," not in words[start]
+        return is_day_or_year and tokens.joined(start - 1, end)
+    if words[start] == "one" and words[before := start - 1 - tied(start - 1)] == "no":
+        return tokens.joined(before, end)
+    if tied(start - 1) and not ranged:
+        return words[start - 2][-1:].isalnum() and words[start][0].isdigit()
+    return words[start - 1] in ("$", "£", "€") and tokens.joined(start - 1, end)
 
 
 def _sums(tokens: Tokens, terms: list[Candidate]) -> Iterator[Candidate]:
     """Lists add up: "two men, a woman and a boy" is four."""
+    ranged = {number.start for number in tokens.once(find_numbers) if number.bound}
     terms = [t for t in terms if t.kind in ("digits", "spelled", "a-one") and 0 < _of(t) < 1000]
-    terms = [t for t in terms if tokens.folded[t.end] != "-"]
+    terms = [t for t in terms if tokens.folded[t.end] != "-" and t.start not in ranged]
     first, total = None, 0
     for left, right in pairwise(terms):
         follows = tokens.folded[right.start - 1] in ("and", ",")

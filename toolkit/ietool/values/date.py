@@ -27,8 +27,10 @@ _FROM_LAST_DATE = {
     **dict.fromkeys(("previous day", "day before"), -1),
 }
 _YEAR = re.compile(r"(1[5-9]|20|21)\d\d")
-_ISO = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
-_NUMERIC = re.compile(r"(\d{1,4})([-/.‐–])(\d{1,2})\2(\d{1,4})(?![\d/])")
+_ISO = re.compile(r"(?:(\d{4})|-(?=-))(?:-(\d\d)(?:-(\d\d))?)?")
+_NUMERIC = re.compile(r"(\d{1,4})([-/.‐‑‒–−])(\d{1,2})\2(\d{1,4})(?![\d/])")
+_DAY_AND_YEAR = re.compile(rf"(\d\d?),({_YEAR.pattern})")
+_SUFFIXES = ("st", "nd", "rd", "th")
 _AHEAD = 30
 """How many days after its document a date with no year may lie."""
 
@@ -64,7 +66,14 @@ class Date(ValueType):
         written = sorted([*written, *_years(tokens, written)])
         stated = list(_resolve(tokens, written))
         yield from stated
-        yield from _from_today(tokens)
+        # The weekday of "Tuesday, March 3" need not be the last one.
+        spoken_for = {
+            c.start - (tokens.folded[c.start - 1] == ",") for c in stated if c.kind != "year"
+        }
+        for found in _from_today(tokens):
+            if found.end not in spoken_for or not tokens.joined(found.start, found.end + 1):
+                yield found
+        yield from _last_period(tokens)
         yield from _from_last_date(tokens, [c for c in stated if len(c.value.key) == 10])
 
 
@@ -93,6 +102,8 @@ def _numeric(tokens: Tokens, order: DateOrder | None) -> Iterator[_Written]:
             continue
         first, middle, last = int(found[1]), int(found[3]), int(found[4])
         end = start + (1 if "." in words[start] else 5)
+        if not tokens.joined(start, end):
+            continue
         if len(found[1]) == 4:
             yield _Written(start, end, first, middle, last)
         elif len(found[4]) in (2, 4) and (order or first == middle or max(first, middle) > 12):
@@ -102,27 +113,48 @@ def _numeric(tokens: Tokens, order: DateOrder | None) -> Iterator[_Written]:
 
 
 def _named(tokens: Tokens) -> Iterator[_Written]:
-    """Dates with a month's name: 24 March 2015, March 24th, Mar. 2015."""
-    words = tokens.folded
+    """Dates with a month's name: 24 March 2015, March 24th, Mar. 2015, 24-26 March."""
+    for month in np.flatnonzero(tokens.among(MONTHS)).tolist():
+        is_verb = tokens.words[tokens.word[month]] in ("may", "march", "mar")
+        for date in _around_month(tokens, month):
+            if date.year or (date.day and not is_verb):
+                yield date
+
+
+def _around_month(tokens: Tokens, month: int) -> Iterator[_Written]:
+    words, number = tokens.folded, MONTHS[tokens.folded[month]]
+
+    def near(at: int) -> str:
+        return words[at] if tokens.sentence[at] == tokens.sentence[month] else ""
 
     def day_at(at: int) -> int:
-        return int(words[at]) if len(words[at]) <= 2 and words[at].isdecimal() else 0
+        return int(words[at]) if len(near(at)) <= 2 and near(at).isdecimal() else 0
 
-    for month in np.flatnonzero(tokens.among(MONTHS)).tolist():
-        start, end = month, month + 1 + (words[month + 1] == "." and len(words[month]) <= 4)
-        before = month - 1 - (words[month - 1] == "of")
-        before -= words[before] in ("st", "nd", "rd", "th")
-        if (day := day_at(end)) and tokens.joined(month, end + 1) and words[end + 1] != ":":
-            end += 1 + (words[end + 1] in ("st", "nd", "rd", "th"))
-        elif (day := day_at(before)) and tokens.joined(before, month + 1):
-            start = before
+    def year_at(at: int) -> tuple[int, int]:
+        """The year that follows, if one does, and where the date ends."""
+        year = at + (near(at) in (",", "of", "-"))
+        return (int(words[year]), year + 1) if _YEAR.fullmatch(near(year)) else (0, at)
+
+    after = month + 1 + (near(month + 1) == "." and len(words[month]) <= 4)
+    before = month - 1 - (near(month - 1) in ("of", "-"))
+    before -= near(before) in _SUFFIXES
+    if both := _DAY_AND_YEAR.fullmatch(near(after)):
+        yield _Written(month, after + 1, int(both[2]), number, int(both[1]))
+    elif (day := day_at(after)) and near(after + 1) != ":":
+        first = after + 1 + (near(after + 1) in _SUFFIXES)
+        if near(first) == "-" and (last := day_at(first + 1)) > day:
+            year, end = year_at(first + 2)
+            yield _Written(month, first, year, number, day)
+            yield _Written(first + 1, end, year, number, last)
         else:
-            day = 0
-        at = end + (words[end] in (",", "of"))
-        year = int(words[at]) if _YEAR.fullmatch(words[at]) and tokens.joined(month, at + 1) else 0
-        if day or year:
-            end = at + 1 if year else end - (words[end - 1] == ".")
-            yield _Written(start, end, year, MONTHS[words[month]], day)
+            year, end = year_at(first)
+            yield _Written(month, end, year, number, day)
+    else:
+        year, end = year_at(after)
+        day, end = day_at(before), end if year else month + 1
+        if near(before - 1) == "-" and 0 < day_at(before - 2) < day:
+            yield _Written(before - 2, before - 1, year, number, day_at(before - 2))
+        yield _Written(before if day else month, end, year, number, day)
 
 
 def _years(tokens: Tokens, written: list[_Written]) -> Iterator[_Written]:
@@ -189,6 +221,15 @@ def _from_today(tokens: Tokens) -> Iterator[Candidate]:
             yield Candidate(start, end, value, "ago")
 
 
+def _last_period(tokens: Tokens) -> Iterator[Candidate]:
+    for start, end in tokens.find(("last month", "last year")):
+        if today := tokens.document_of(start).date:
+            year, month = divmod(today.year * 12 + today.month - 2, 12)
+            parts = (year, month + 1) if tokens.folded[end - 1] == "month" else (today.year - 1, 0)
+            if parts[0] and (value := _value(*parts, 0)):
+                yield Candidate(start, end, value, "period")
+
+
 def _from_last_date(tokens: Tokens, stated: list[Candidate]) -> Iterator[Candidate]:
     """Phrases such as "two days later" count from the date before, which may be one too."""
     steps = [
@@ -203,15 +244,16 @@ def _from_last_date(tokens: Tokens, stated: list[Candidate]) -> Iterator[Candida
     for start, end, days in sorted([*steps, *((at, at, 0) for at in dates)]):
         if start == end:
             last, last_at = dates[start], start
-        elif last and last.number and tokens.passage[start] == tokens.passage[last_at]:
-            if last := _day(last.number + days):
+        elif tokens.passage[start] == tokens.passage[last_at]:
+            last = _day(last.number + days) if last and last.number else None
+            if last:
                 yield Candidate(start, end, last, "stepped")
 
 
 def _stretches(tokens: Tokens, word: str) -> Iterator[tuple[int, int, int]]:
     """The spans of "three days <word>", and their lengths in days."""
     words = tokens.folded
-    for start, end, amount, _, _ in tokens.once(find_numbers):
+    for start, end, amount, *_ in tokens.once(find_numbers):
         if (
             words[end + 1] == word
             and words[end] in ("day", "days")

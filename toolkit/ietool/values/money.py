@@ -21,7 +21,7 @@ _NAMES = {
     "GBP": "£,pounds,stg,pounds sterling",
     "JPY": "¥,JP¥,yen",
     "CNY": "CN¥,RMB,yuan",
-    "INR": "₹,Rs,rupees",
+    "INR": "₹,Rs,Rs.,rupees",
     "PHP": "₱",
     "KRW": "₩,won",
     "CHF": "Swiss francs",
@@ -62,24 +62,34 @@ class Money(ValueType):
         return without_repeats(tokens, filter(None, amounts), self.currency)
 
     def _amount(self, tokens: Tokens, number: Number) -> Candidate | None:
-        words, (start, end, amount, _, _) = tokens.folded, number
+        words, (start, end, amount, _, _, bound) = tokens.folded, number
         if words[end] in _SHORT_SCALES and tokens.gap[end] == Gap.NONE:
             amount, end = amount * _SHORT_SCALES[words[end]], end + 1
         for length in (2, 1):
-            sign = tuple(words[start - length : start])
-            if sign in self.codes and (len(sign[-1]) == 1 or sign[-1].upper() == self.codes[sign]):
-                code, start = self.codes[sign], start - length
+            if code := self._sign(tokens, start - length, start):
+                start -= length
                 break
             if (name := tuple(words[end : end + length])) in self.codes and len(name[-1]) > 1:
                 code, end = self.codes[name], end + length
                 break
         else:
-            if words[end] not in ("€", "£"):
-                return None
-            code, end = self.codes[words[end],], end + 1
+            if words[end] in ("€", "£") and not words[end + 1][:1].isdecimal():
+                code, end = self.codes[words[end],], end + 1
+            elif not (bound == "up to" and (code := self._sign(tokens, start - 3, start - 2))):
+                return None  # Only the end of a range, as in "$5-10", shares a sign.
         if not tokens.joined(start, end):
             return None
-        return Candidate(start, end, _money(amount, code), code, qualifier(tokens, start, end))
+        bound = bound or qualifier(tokens, start, end)
+        return Candidate(start, end, _money(amount, code), code, bound)
+
+    def _sign(self, tokens: Tokens, start: int, end: int) -> str | None:
+        """The currency that these tokens give to a number after them. "A $5" is not "A$5"."""
+        sign = tuple(tokens.folded[start:end])
+        if not (code := self.codes.get(sign)) or not tokens.joined(start, end + 1):
+            return None
+        if sign[0] == "a" and tokens.gap[start + 1] != Gap.NONE:
+            return None
+        return code if len(sign[-1]) <= 2 or sign[-1].upper() == code else None
 
 
 def _money(amount: float, code: str) -> Value:

@@ -14,6 +14,7 @@ from ietool.records import Case, Document, Event, Excerpt
 from ietool.text.sentences import Gap
 from ietool.text.tokens import MARGIN, Tokens
 from ietool.values.protocol import Candidate
+from ietool.values.ranges import is_range
 
 NUMBER_WORDS = frozenset(
     """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -28,15 +29,21 @@ SCALES = {
 }
 _BEFORE = {
     "at least": "at least,more than,over,above,in excess of,upwards of,no fewer than,"
-    "no less than,exceeding,exceeded,topped,surpassed,>",
+    "no less than,not less than,not fewer than,exceeding,exceeded,topped,surpassed,>",
     "about": "about,around,some,roughly,approximately,nearly,almost,estimated,estimated at,"
     "close to,~",
-    "up to": "up to,as many as,as much as,at most,fewer than,less than,under,no more than,<",
+    "up to": "up to,as many as,as much as,at most,fewer than,less than,under,no more than,"
+    "not more than,<",
 }
 QUALIFIERS = {tuple(p.split()): name for name, text in _BEFORE.items() for p in text.split(",")}
 _QUALIFIER_ENDS = frozenset(words[-1] for words in QUALIFIERS)
-_AFTER = {("or", "more"): "at least", ("or", "so"): "about", ("or", "fewer"): "up to"}
-_GROUPED = re.compile(r"\d{1,3}([,\s]\d{3})+(\.\d+)?|\d{1,18}(\.\d{1,18})?")
+_AFTER = {
+    **dict.fromkeys((("or", "more"), ("-", "plus")), "at least"),
+    **dict.fromkeys((("or", "so"), ("-", "odd")), "about"),
+    **dict.fromkeys((("or", "fewer"), ("or", "less")), "up to"),
+}
+_VAGUE = frozenset({"several", "few", "many", "couple"})
+_GROUPED = re.compile(r"\d{1,3}(,\d\d)*([,\s]\d{3})+(\.\d+)?|\d{1,18}(\.\d{1,18})?")
 
 
 class Number(NamedTuple):
@@ -46,6 +53,8 @@ class Number(NamedTuple):
     spelled: bool
     step: float
     """The size of its last significant digit: 10 for 260, 0.01 for 29.92."""
+    bound: str | None = None
+    """Its qualifier, if it is one end of a range."""
 
 
 def find_numbers(tokens: Tokens) -> list[Number]:
@@ -55,6 +64,8 @@ def find_numbers(tokens: Tokens) -> list[Number]:
     numbers: list[Number] = []
     for start in np.flatnonzero(begins).tolist():
         if (not numbers or start >= numbers[-1].end) and (number := _number_at(tokens, start)):
+            if numbers and number.start - numbers[-1].end <= 2:
+                numbers[-1], number = _as_range(tokens, numbers[-1], number)
             numbers.append(number)
     return numbers
 
@@ -74,9 +85,8 @@ def qualifier(tokens: Tokens, start: int, end: int) -> str | None:
     words = tokens.folded
     if (lead := lead_of(tokens, start)) < start:
         return QUALIFIERS[tuple(words[lead:start])]
-    if words[end] == "+" or words[end : end + 2] == ["-", "plus"]:
-        return "at least"
-    return _AFTER.get((words[end], words[end + 1]))
+    after = "at least" if words[end] == "+" else _AFTER.get((words[end], words[end + 1]))
+    return after if after and tokens.joined(start, end + 1 + (words[end] != "+")) else None
 
 
 def without_repeats(
@@ -122,17 +132,48 @@ def _number_at(tokens: Tokens, start: int) -> Number | None:
     if spelled:
         end, amount = _spelled_at(tokens, start)
         step = 1.0
-        if words[start] in SCALES and words[start - 1] == "a":
-            start -= 1
-            if words[start - 1] == "half":
-                start, amount = start - 1, amount / 2
+        if words[start] in SCALES:
+            if words[start - 1] in _VAGUE and tokens.joined(start - 1, end):
+                return None
+            start, share = _share_before(tokens, start)
+            amount *= share
     elif digits := read_digits(words[start]):
         end, (amount, step) = start + 1, digits
     else:
         return None
-    while words[end] in SCALES and tokens.joined(start, end + 1):
-        amount, step, end = amount * SCALES[words[end]], step * SCALES[words[end]], end + 1
-    return Number(start, end, amount, spelled, step) if tokens.joined(start, end) else None
+    if words[end : end + 3] == ["and", "a", "half"] and tokens.joined(start, end + 3):
+        amount, step, end = amount + 0.5, 0.5, end + 3
+    scale = 1.0
+    while SCALES.get(words[at := end + (words[end] == "-")], 0) > scale:
+        if not tokens.joined(start, at + 1):
+            break
+        scale, end = SCALES[words[at]], at + 1
+        amount, step = _scaled(amount, scale), step * scale
+    return Number(start, end, amount, spelled, step)
+
+
+def _share_before(tokens: Tokens, scale: int) -> tuple[int, float]:
+    """Where "a dozen" or "half a dozen" starts, and how much of a dozen it is."""
+    for lead, share in ((["half", "a"], 0.5), (["half", "-"], 0.5), (["half"], 0.5), (["a"], 1)):
+        start = scale - len(lead)
+        if tokens.folded[start:scale] == lead and tokens.joined(start, scale + 1):
+            return start, share
+    return scale, 1
+
+
+def _scaled(amount: float, scale: float) -> float:
+    """In binary, 8.2 million is not a whole number."""
+    return float(f"{amount * scale:.15g}")
+
+
+def _as_range(tokens: Tokens, first: Number, second: Number) -> tuple[Number, Number]:
+    """Marks the ends of a range. They share the scale in "2 to 3 million"."""
+    low, scale = first, SCALES.get(tokens.folded[second.end - 1], 1)
+    if tokens.folded[first.end - 1] not in SCALES and first.amount * scale < second.amount:
+        low = first._replace(amount=_scaled(first.amount, scale), step=first.step * scale)
+    if first.bound or not is_range(tokens, low, second):
+        return first, second
+    return low._replace(bound="at least"), second._replace(bound="up to")
 
 
 def _spelled_at(tokens: Tokens, start: int) -> tuple[int, float]:
@@ -145,7 +186,7 @@ def _spelled_at(tokens: Tokens, start: int) -> tuple[int, float]:
     ):
         end += 1
     for stop in range(end, start, -1):
-        if words[stop - 1] in NUMBER_WORDS:
+        if words[stop - 1] in NUMBER_WORDS and tokens.joined(start, stop):
             amount = _read_words(" ".join(word for word in words[start:stop] if word != "-"))
             if amount is not None:
                 return stop, amount

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import numpy as np
 import regex
 
+from ietool.arrays import Ints
 from ietool.errors import InputError
 from ietool.text.tokens import Tokens
 from ietool.values.entity import Name
 from ietool.values.names import named
 from ietool.values.protocol import Candidate, Setting
 
-_SAME_LENGTH = str.maketrans({**dict.fromkeys("‐‑‒–−", "-"), **dict.fromkeys("\r\n\u00a0", " ")})
+_DASH, _SPACE = re.compile("[‐‑‒–−]"), re.compile(r"[^\S ]")
+_SPARE_SPACE = re.compile(" (?<=  )")
 
 
 class Pattern(Name):
@@ -24,19 +28,28 @@ class Pattern(Name):
         return named(tokens, token_spans(tokens, self._matches(tokens), "pattern"))
 
     def _matches(self, tokens: Tokens) -> Iterator[tuple[int, int]]:
-        compiled, text = regex.compile(self.source), tokens.text.translate(_SAME_LENGTH)
-        edges = tokens.passage_offset.tolist()
-        for passage, start, end in zip(tokens.passages, edges, edges[1:], strict=False):
-            seconds = 2 + (end - start) / 100_000
+        compiled = regex.compile(self.source)
+        for passage, (text, places) in zip(tokens.passages, tokens.once(_plain), strict=True):
             try:
-                spans = [m.span() for m in compiled.finditer(text[start:end], timeout=seconds)]
+                found = compiled.finditer(text, timeout=2 + len(text) / 100_000)
+                spans = [match.span() for match in found if match[0].strip()]
             except TimeoutError:
                 raise InputError(
                     f"the pattern /{self.source}/ of slot {self.slot} takes too long to match",
                     f"document {passage.document.id}",
                     "remove repeats inside repeats, such as (a+)+, or bound them, as in a{1,9}",
                 ) from None
-            yield from ((start + begin, start + finish) for begin, finish in spans)
+            yield from ((places[begin], places[finish - 1] + 1) for begin, finish in spans)
+
+
+def _plain(tokens: Tokens) -> list[tuple[str, Ints]]:
+    """Each passage with plain hyphens and single spaces, and where each character came from."""
+    text, passages = _SPACE.sub(" ", _DASH.sub("-", tokens.text)), []
+    for start, end in pairwise(tokens.passage_offset.tolist()):
+        spare = [match.start() for match in _SPARE_SPACE.finditer(text[start:end])]
+        places = np.delete(np.arange(start, end, dtype=np.int32), spare)
+        passages.append((_SPARE_SPACE.sub("", text[start:end]), places))
+    return passages
 
 
 def token_spans(

@@ -9,8 +9,10 @@ from functools import cache, lru_cache
 from typing import Any
 
 from ietool.errors import InputError
+from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
 from ietool.values.numbers import (
+    Number,
     find_numbers,
     plain_number,
     qualifier,
@@ -21,8 +23,9 @@ from ietool.values.numbers import (
 from ietool.values.protocol import Candidate, Setting, Value, ValueType
 
 _UNIT = re.compile(
-    r"[°%]?[^\W\d_]*(?: ?/ ?[a-z]+| (?:per|an) [a-z]+)?|(?:square|cubic|nautical) \w+"
+    r"[°%]?[^\W\d_]*(?: ?/ ?[a-z]+| (?:per|an) [a-z]+)?|(?:square|cubic|nautical|degrees?) \w+"
 )
+_SHOUTED = {unit.lower(): unit for unit in "hPa kPa MPa kW MW GW kWh MWh Hz kHz MHz GHz".split()}
 _NOT_UNITS = frozenset("a in at as am pm are us".split())
 
 
@@ -49,7 +52,7 @@ class Quantity(ValueType):
         tokens = tokens_of(text)
         if found := next(self._amounts(tokens), None):
             return found.value
-        bare = [n for n in find_numbers(tokens) if not tokens.folded[n.end]]
+        bare = [_signed(tokens, n) for n in find_numbers(tokens) if not tokens.folded[n.end]]
         return self._value(bare[0].amount, 0.0) if bare else None
 
     def propose(self, tokens: Tokens) -> list[Candidate]:
@@ -57,9 +60,8 @@ class Quantity(ValueType):
 
     def _amounts(self, tokens: Tokens) -> Iterator[Candidate]:
         words = tokens.folded
-        for start, end, amount, _, step in tokens.once(find_numbers):
-            if words[start - 1] == "-" and tokens.gap[start - 1] and not tokens.gap[start]:
-                start, amount = start - 1, -amount
+        for number in tokens.once(find_numbers):
+            start, end, amount, _, step, bound = _signed(tokens, number)
             first = end + (words[end] == "-")
             for stop in range(first + 3, first, -1):
                 if words[stop - 1] and (line := self._line(tokens.spell(first, stop))):
@@ -68,15 +70,16 @@ class Quantity(ValueType):
                         converted = line != (1, 0)
                         value = self._value(amount * slope + offset, converted * slope * step / 2)
                         kind = "converted" if converted else "native"
-                        yield Candidate(start, stop, value, kind, qualifier(tokens, start, stop))
+                        bound = bound or qualifier(tokens, start, stop)
+                        yield Candidate(start, stop, value, kind, bound)
                     break
 
     def _line(self, written: str) -> tuple[float, float] | None:
         plain = written.lower()
         if plain in _NOT_UNITS or not _UNIT.fullmatch(plain):
             return None
-        for name in (*self.spellings.get(plain, ()), written, plain):
-            if line := _conversion(name.replace(" an ", " per "), self.target):
+        for name in (*self.spellings.get(plain, ()), written, _SHOUTED.get(plain, plain)):
+            if line := _conversion(re.sub("^degrees? ", "", name), self.target):
                 return line
         return None
 
@@ -86,6 +89,16 @@ class Quantity(ValueType):
             amount = round(amount, max(0, -round(math.log10(2 * rounding))))
         printed = f"{plain_number(amount)} {self.unit}"
         return Value(printed, printed, amount, max(rounding, self.within))
+
+
+def _signed(tokens: Tokens, number: Number) -> Number:
+    """A dash is a minus if it touches the number, and nothing before it but a bracket."""
+    words, sign = tokens.folded, number.start - 1
+    apart = tokens.gap[sign] != Gap.NONE or words[sign - 1] in ("", "(")
+    dashed = words[sign] == "-" and apart and tokens.gap[number.start] == Gap.NONE
+    if (dashed or words[sign] == "minus") and tokens.joined(sign, number.end):
+        return number._replace(start=sign, amount=-number.amount)
+    return number
 
 
 @cache
@@ -104,7 +117,7 @@ def _conversion(source: str, target: str) -> tuple[float, float] | None:
     """The slope and offset that turn one unit into another, if they measure the same thing."""
     units = _registry()
     try:
-        unit = units.parse_units(source.replace("nautical ", "nautical_"))
+        unit = units.parse_units(source.replace("nautical ", "nautical_").replace(" an ", " per "))
         zero, one = (units.Quantity(amount, unit).m_as(target) for amount in (0.0, 1.0))
     except Exception:  # Prose reaches pint's expression parser, which raises errors of any kind.
         return None

@@ -11,7 +11,7 @@ from ietool.text.tokens import Tokens
 from ietool.text.words import name_key
 from ietool.values.entity import Name
 from ietool.values.names import name, named
-from ietool.values.protocol import Candidate, Setting
+from ietool.values.protocol import Candidate, Setting, Value
 
 
 class Words(Name):
@@ -20,6 +20,9 @@ class Words(Name):
     def __init__(self, setting: Setting, *, words: Sequence[str]) -> None:
         self.words = words
         self.values = {value.key: value for word in words if (value := name(word))}
+
+    def read(self, text: str) -> Value | None:
+        return (value := name(text)) and self.values.get(value.key, value)
 
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
         for found in named(tokens, ((*span, "listed") for span in tokens.find(self.words))):
