@@ -78,6 +78,11 @@ def unpack(saved: Saved) -> tuple[Plan, dict[str, dict[str, int]], States]:
     return head.plan, head.known, head.states
 
 
+def with_states(saved: Saved, more: States) -> Saved:
+    plan, known, states = unpack(saved)
+    return pack(plan, known, states | more)
+
+
 def pack_arrays(arrays: Mapping[str, Any]) -> bytes:
     """An NPZ file without the time stamps that `numpy.savez` would put in."""
     import numpy as np

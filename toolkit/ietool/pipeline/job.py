@@ -5,9 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from ielang.plan import Plan
+from ielang.plan import Documents, Plan
 from ietool import store
+from ietool.discover.anchors import anchors
+from ietool.discover.finder import Finder
+from ietool.discover.roster import Roster, anchored, read_rows, roster, with_roster
+from ietool.discover.survey import Survey
 from ietool.evaluate.score import Marks, evaluation
 from ietool.fill.corrections import Corrections
 from ietool.mentions.schema import Schema
@@ -31,16 +36,33 @@ class Job:
     def __post_init__(self) -> None:
         self.schema = Schema(self.plan, (*self.plan.slots, *self.plan.keys), {})
         self.corrections = Corrections.read(self.plan)
+        self.survey = Survey(self.plan, self.index, self.workshop)
+        self.discovering = self.plan.documents.mode == "discovered" or not self.plan.events.path
+        self._finder: Finder | None = None
+        self._doubtful = frozenset[str]()
 
     def cases(self, events: Sequence[Event]) -> Iterator[Case]:
-        return link(self.plan, events, self.index, names=self._names)
+        if not self.discovering:
+            return link(self.plan, events, self.index, names=self._names)
+        cases = link(replace(self.plan, documents=Documents("listed")), events, self.index)
+        return (replace(case, discovered=True) for case in cases)
 
-    def division(self) -> Division:
+    def division(self, out: Path | None = None) -> Division:
+        """When events are discovered, they keep the ids that they have in the results in `out`."""
         events = read_events(self.plan) if self.plan.events.path else []
-        return divide(self.plan, events, self.corrections.cells)
+        division = divide(self.plan, events, self.corrections.cells)
+        if not self.discovering:
+            return division
+        found = anchors(self.schema, events, self.index)
+        learned = anchored(division.learn, found)
+        self._finder = self.survey.finder(list(self.cases(learned)))
+        taught = {event.id for event in learned if division.method == "cross-validation"}
+        sought = [event for event in division.fill if event.id not in taught]
+        listed = self._roster(self._finder, out, learned=learned, sought=sought, anchors=found)
+        return with_roster(division, listed, self.corrections.cells)
 
     def run(self, out: Path, stamp: str) -> None:
-        division = self.division()
+        division = self.division(out)
         lessons = list(self.cases(division.learn))
         saved = self.workshop.train(self.plan, lessons)
         marks: dict[str, Marks] = {}
@@ -53,15 +75,32 @@ class Job:
         rest = [event for event in division.fill if event.id not in held_out]
         fresh = self.workshop.fill(saved, self.cases(rest), len(rest))
         rows = (held_out.get(event.id) or next(fresh) for event in division.fill)
+        if not self.plan.relation:
+            saved = store.with_states(saved, (self._finder or self.survey.finder(lessons)).states())
         self._write(out, saved, rows, stamp=stamp, division=division, marks=marks)
 
     def extract(self, saved: store.Saved, out: Path) -> None:
-        events = read_events(self.plan, keys_only=True)
+        if self.discovering:
+            rows = read_rows(self.plan) if self.plan.events.path else []
+            found = anchors(self.schema, rows, self.index)
+            listed = self._roster(
+                Finder.restore(saved), out, learned=(), sought=rows, anchors=found
+            )
+            events = [*listed.new, *listed.rows.values()]
+        else:
+            events = read_events(self.plan, keys_only=True)
         self._write(out, saved, self.workshop.fill(saved, self.cases(events), len(events)))
 
     def cross_validate(self, cases: Sequence[Case]) -> Iterator[Filled]:
         for learn, held in folds(cases):
             yield from self.workshop.fill(self.workshop.train(self.plan, learn), held, len(held))
+
+    def _roster(self, finder: Finder, out: Path | None, **rows: Any) -> Roster:
+        listed = roster(self.survey, finder, out=out, **rows)
+        self._doubtful = listed.doubtful
+        if not listed.new:
+            self.notes.append("No new event was found in the corpus")
+        return listed
 
     def _write(
         self,
@@ -77,12 +116,20 @@ class Job:
         with write_results(out, self.plan) as writer:
             store.write(saved, writer.model_folder)
             for case, event, its_marks in rows:
-                if division:
+                if event.id in self._doubtful and not _states_a_value(event):
+                    continue
+                if division and event.id in division.recalled:
+                    event = self._with_known(event, case.event)
+                elif division:
                     marks.setdefault(event.id, its_marks)
                     event = self._with_known(event, case.event) if division.keep_known else event
+                documents = [excerpt.document for excerpt in case.excerpts]
+                if case.discovered:  # A copy of a story is not read, but it does report the event.
+                    documents = self.index.documents(case.event.listed)
+                    event = replace(event, documents=case.event.listed)
                 if not case.excerpts:
                     unlinked.append(event.id)
-                writer.add(self.corrections.apply(event), (e.document for e in case.excerpts))
+                writer.add(self.corrections.apply(event), documents)
             if unlinked:
                 names = ", ".join(unlinked[:5]) + ", ..." * (len(unlinked) > 5)
                 self.notes.append(f"No document was found for {len(unlinked)} of the rows: {names}")
@@ -109,3 +156,7 @@ class Job:
         """A key's value and its aliases, to search for."""
         aliases = self.schema.types[self.schema.number[column]].aliases
         return [text, *aliases.spellings(text)]
+
+
+def _states_a_value(event: FilledEvent) -> bool:
+    return any(answer.evidence for answers in event.slots.values() for answer in answers)

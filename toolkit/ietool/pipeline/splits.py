@@ -21,6 +21,8 @@ class Division:
     """With `cross-validation` a row can be in both lists, and is then filled out of fold."""
     keep_known: bool = False
     """Whether the output has the table's own value wherever there is one."""
+    recalled: frozenset[str] = frozenset()
+    """Rows that were learned from and are output only because discovery met them again."""
 
 
 def divide(

@@ -1,0 +1,58 @@
+"""Trains the topics of general news that discovery ships.
+
+python benchmarks/background.py DATA
+"""
+
+from __future__ import annotations
+
+import argparse
+import gzip
+import json
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.cluster import KMeans
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import normalize
+
+from ietool.discover.sketch import OPENING, stem_terms, term_sets, tokenise
+from ietool.records import Document
+
+TOPICS = 400
+RAREST = 8
+"""A stem must open this many articles to be kept."""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds wikinews_crashes/")
+    corpus = parser.parse_args().data / "wikinews_crashes" / "corpus.jsonl.gz"
+    with gzip.open(corpus, "rt", encoding="utf-8") as lines:
+        # The articles that the benchmark seeks are left out, so that its figures stay honest.
+        records = [record for record in map(json.loads, lines) if not record["event"]]
+    tokens = tokenise([Document("", r["text"], r["title"]) for r in records], OPENING)
+    openings = term_sets(tokens, stem_terms(tokens))
+    terms = np.flatnonzero(openings.sum(axis=0) >= RAREST)
+    openings = openings[:, terms]
+
+    points = TruncatedSVD(120, random_state=0).fit_transform(
+        TfidfTransformer().fit_transform(openings)
+    )
+    topic = KMeans(TOPICS, max_iter=20, random_state=0).fit_predict(normalize(points))
+    members = csr_array((np.ones(len(topic)), (topic, np.arange(len(topic)))))
+    counts = (members @ openings).sorted_indices()
+    np.savez_compressed(
+        str(files("ietool.discover") / "background.npz"),
+        terms=terms.astype(np.int32),
+        sizes=np.bincount(topic).astype(np.int32),
+        edges=counts.indptr.astype(np.int32),
+        columns=counts.indices.astype(np.uint16),
+        counts=counts.data.astype(np.uint16),
+    )
+
+
+if __name__ == "__main__":
+    main()

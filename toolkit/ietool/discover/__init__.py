@@ -1,0 +1,1 @@
+"""Finds events without a list: picks out their reports, groups them and names the groups."""

@@ -1,0 +1,129 @@
+"""Learns a finder and reads a whole corpus with it, helped by the cache and the workers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ielang.plan import Plan
+from ietool import store
+from ietool.discover import trained
+from ietool.discover.detect import DOUBTFUL, REPORT, Detector
+from ietool.discover.finder import Finder
+from ietool.discover.group import groups
+from ietool.discover.sketch import OPENING, Sketches, beginning, fingerprint, sketch
+from ietool.errors import InputError
+from ietool.pipeline.stamp import software, used_files
+from ietool.pipeline.workshop import Workshop
+from ietool.records import Case, Document
+from ietool.retrieve.index import Index
+from ietool.runtime.cache import digest
+
+MOST_UNLINKED = 2500
+_BATCH = 500
+
+
+class Group(NamedTuple):
+    """The documents of one event, oldest first."""
+
+    documents: tuple[str, ...]
+    fingerprints: tuple[str, ...]
+    doubtful: bool
+
+
+class _Found(NamedTuple):
+    day: int
+    fingerprint: str
+    document: str
+    grade: int
+
+
+@dataclass(frozen=True)
+class Survey:
+    plan: Plan
+    index: Index
+    workshop: Workshop
+
+    def finder(self, cases: Sequence[Case]) -> Finder:
+        plan, cache = self.plan, self.workshop.cache
+        taught = [(c.event.keys, c.event.cells, _stretches(c)) for c in cases]
+        key = digest(software(), plan.triggers, self.index.digest, taught)
+        if found := cache.get("finders", key):
+            return Finder.restore(msgspec.msgpack.decode(found, type=store.Saved))
+        with threadpool_limits(1):
+            finder = Finder.learn(plan.triggers, cases, self._unlinked(cases) if cases else [])
+        cache.put("finders", key, msgspec.msgpack.encode(store.pack(plan, {}, finder.states())))
+        return finder
+
+    def groups(self, finder: Finder) -> list[Group]:
+        """Only the sketches of likely reports are held, and never the corpus."""
+        plan, cache = self.plan, self.workshop.cache
+        if not (finder.detector.knows_something or "triggers" in plan.components):
+            problem = "there are neither triggers nor known events with documents to find events by"
+            raise InputError(problem, plan.domain, 'add words that report one: `triggers "..."`')
+        key = digest(software(), finder.states(), used_files(plan), self.index.digest)
+        if cached := cache.get("groups", key):
+            return msgspec.msgpack.decode(cached, type=list[Group])
+        found, sketches = self._scan(finder.detector)
+        scored = finder.pairer.score(sketches)
+        if "coreference" in plan.components:
+            names = [each.document for each in found]
+            members = trained.groups(plan, finder.detector.triggers, self.index, names, *scored)
+        else:
+            members = groups(len(found), *scored)
+        events = [
+            Group(
+                tuple(found[row].document for row in rows),
+                tuple(found[row].fingerprint for row in rows),
+                doubtful=grade < REPORT,
+            )
+            for rows in members
+            if (grade := max(found[row].grade for row in rows)) >= DOUBTFUL
+        ]
+        cache.put("groups", key, msgspec.msgpack.encode(events))
+        return events
+
+    def _scan(self, detector: Detector) -> tuple[list[_Found], Sketches]:
+        """Ordered by date and content, so that ids and files have no say in the grouping."""
+        stream, done = self.index.stream(), 0
+        batches = iter(lambda: [(d.id, beginning(d)) for d in islice(stream, _BATCH)], [])
+        shared = (detector, self.plan.components.get("triggers"))
+        found, parts = list[_Found](), [sketch([])]
+        for some, part in self.workshop.workers.map(_scan_batch, batches, shared=shared):
+            found += some
+            parts.append(part)
+            done = min(done + _BATCH, len(self.index))
+            self.workshop.progress("discovering", done, len(self.index))
+        order = sorted(range(len(found)), key=found.__getitem__)
+        return [found[row] for row in order], Sketches.join(parts).select(np.array(order, np.int64))
+
+    def _unlinked(self, cases: Sequence[Case]) -> list[Document]:
+        """An even sample of the documents that no known event has."""
+        linked = {excerpt.document.id for case in cases for excerpt in case.excerpts}
+        step = max(len(self.index) - len(linked), 0) // MOST_UNLINKED + 1
+        names: Iterator[str] = (name for name in self.index.ids() if name not in linked)
+        sample = (self.index.documents([name])[0] for name in islice(names, 0, None, step))
+        return sorted((beginning(document, OPENING) for document in sample), key=fingerprint)
+
+
+def _stretches(case: Case) -> object:
+    return [(excerpt.document.id, excerpt.ranges, excerpt.title) for excerpt in case.excerpts]
+
+
+def _scan_batch(
+    shared: tuple[Detector, str | None], batch: list[tuple[str, Document]]
+) -> tuple[list[_Found], Sketches]:
+    (detector, tagger), documents = shared, [document for _, document in batch]
+    grades = detector.judge(documents, trained.trigger_counter(tagger) if tagger else None)
+    kept = [(*pair, grade) for pair, grade in zip(batch, grades.tolist(), strict=True) if grade]
+    found = [
+        _Found(d.date.toordinal() if d.date else 0, fingerprint(d), name, grade)
+        for name, d, grade in kept
+    ]
+    return found, sketch([document for _, document, _ in kept])

@@ -1,0 +1,57 @@
+"""Trigger words: the spec's seeds, and those that keep company with the table's values."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ietool.arrays import Flags, Ints
+from ietool.discover.background import background
+from ietool.discover.sketch import TERMS, stem_terms
+from ietool.records import Event
+from ietool.text.english import FUNCTION_WORDS, WEEKDAYS
+from ietool.text.tokens import Tokens, word_stem
+from ietool.text.words import folded_words, symbol
+
+MOST = 20
+_LIFT = 6
+"""How many times as often as news at large the known events must use a word."""
+
+
+def find_triggers(tokens: Tokens, triggers: Sequence[str]) -> Ints:
+    """The tokens at which a trigger starts, in any of its regular forms."""
+    stems = tokens.symbols(word_stem)
+    found = np.zeros(len(tokens), bool)
+    for words in filter(None, map(folded_words, triggers)):
+        steps = (np.roll(stems, -at) == symbol(word_stem(word)) for at, word in enumerate(words))
+        found |= np.logical_and.reduce(list(steps))
+    return np.flatnonzero(found)
+
+
+def learn_triggers(tokens: Tokens, owner: Ints, events: Sequence[Event]) -> list[str]:
+    """The best first. `owner` gives each case's place in `events`."""
+    terms, event = tokens.once(stem_terms), owner[tokens.case].astype(np.int64)
+    plain = tokens.where(str.islower) & ~tokens.among(WEEKDAYS) & (terms > 0)
+    stating = np.isin(tokens.sentence, tokens.sentence[_values(tokens, event, events)])
+    used = np.flatnonzero(plain & stating)
+    pairs = np.unique(event[used] * TERMS + terms[used])
+    distinct, counts = np.unique(pairs % TERMS, return_counts=True)
+    share = counts / len(events)
+    lift = share / background().share[distinct]
+    good = (counts >= 3) & (share >= 0.03) & (lift >= _LIFT)
+    best = distinct[good][np.argsort(-(share * np.log(lift))[good], kind="stable")[:MOST]]
+    commonest = (np.bincount(tokens.word[used[terms[used] == term]]).argmax() for term in best)
+    return [tokens.folded_words[word] for word in commonest]
+
+
+def _values(tokens: Tokens, event: Ints, events: Sequence[Event]) -> Flags:
+    """Which tokens are a word of one of their event's values."""
+    wanted = [
+        number << 32 | symbol(word)
+        for number, row in enumerate(events)
+        for text in (*row.keys.values(), *(n for c in row.cells.values() for v in c for n in v))
+        for word in folded_words(text)
+        if word.isalnum() and word not in FUNCTION_WORDS
+    ]
+    return np.isin(event << 32 | tokens.lower, np.array(wanted, np.int64))
