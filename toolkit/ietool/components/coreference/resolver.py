@@ -1,0 +1,141 @@
+"""Clusters documents, then the mentions in each group, with a pairwise classifier for each."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import lightgbm
+import numpy as np
+from spacy.tokens import Span as Stretch
+
+from ietool.components.coreference.documents import Pairs, describe_documents
+from ietool.components.coreference.grouping import cluster
+from ietool.components.coreference.mentions import describe_mentions
+from ietool.components.gold import identifier, require_light
+from ietool.components.parses import parse, tokens_of
+from ietool.components.protocol import Options
+from ietool.components.standoff import Record
+from ietool.components.state import load_state, save_state
+from ietool.errors import InputError
+from ietool.evaluate.clusters import b_cubed, ceaf_e, muc
+from ietool.runtime.progress import Progress, silent
+
+DOCUMENT_THRESHOLD, MENTION_THRESHOLD = 0.3, 0.38
+_ROUNDS = 200
+_BOOSTING = {
+    "objective": "binary",
+    "learning_rate": 0.06,
+    "num_leaves": 15,
+    "feature_fraction": 0.5,
+    "max_bin": 63,
+    "num_threads": 1,
+    "deterministic": True,
+    "verbose": -1,
+}
+
+Triggers = Sequence[Sequence[Stretch]]
+"""Those of each document that has any."""
+
+
+@dataclass(frozen=True)
+class Resolver:
+    """Both classifiers are in LightGBM's text format."""
+
+    documents: str
+    mentions: str
+
+    def predict(self, records: Sequence[Record]) -> list[Record]:
+        clusters = self.clusters(_triggers(records))
+        numbers = {at: str(n) for n, members in enumerate(clusters, 1) for at in members}
+        fields = ({"cluster": numbers[at]} for at in range(len(numbers)))
+        return [
+            replace(record, spans=tuple(replace(s, fields=next(fields)) for s in record.spans))
+            for record in records
+        ]
+
+    def clusters(self, triggers: Triggers) -> list[list[int]]:
+        """Mentions are numbered through all documents."""
+        if not triggers:
+            return []
+        groups = _groups(self.documents, len(triggers), _document_pairs(triggers))
+        chances = _chances(self.mentions, describe_mentions(triggers, groups))
+        return cluster(sum(map(len, triggers)), chances, threshold=MENTION_THRESHOLD)
+
+    def save(self, folder: Path) -> None:
+        save_state(folder, asdict(self))
+
+
+def train(train: Sequence[Record], dev: Sequence[Record], options: Options) -> Resolver:
+    require_light("coreference", options)
+    _clusters(dev)  # A fault is better found before the long work than after it.
+    events = [{identifier(r, span, "cluster") for span in r.spans} for r in train if r.spans]
+    if sum(map(len, events)) == len(set().union(*events)):
+        remedy = "give the mentions of one event the same `cluster` in every record"
+        raise InputError("no two records share a `cluster`", train[0].place, remedy)
+    labels = [identifier(record, span, "cluster") for record in train for span in record.spans]
+    return fit(_triggers(train, options.progress), events, labels)
+
+
+def fit(triggers: Triggers, events: Sequence[set[str]], labels: Sequence[str]) -> Resolver:
+    """`events` holds the clusters of each document, and `labels` that of each mention."""
+    pairs = _document_pairs(triggers)
+    documents = _boost(pairs, [bool(events[a] & events[b]) for a, b in _ends(pairs)])
+    groups = _groups(documents, len(triggers), pairs)
+    pairs = list(describe_mentions(triggers, groups))
+    if not pairs:
+        problem = "the records that share a `cluster` are too few or too unlike to learn from"
+        raise InputError(problem, remedy="add more events with several reports each")
+    return Resolver(documents, _boost(pairs, [labels[a] == labels[b] for a, b in _ends(pairs)]))
+
+
+def load(folder: Path) -> Resolver:
+    return Resolver(**load_state(folder))
+
+
+def score(gold: Sequence[Record], predicted: Sequence[Record]) -> dict[str, float]:
+    key, response = _clusters(gold), _clusters(predicted)
+    metrics = {"B-cubed": b_cubed, "MUC": muc, "CEAF-e": ceaf_e}
+    scores = {name: metric(key, response).f1 for name, metric in metrics.items()}
+    return scores | {"CoNLL F1": sum(scores.values()) / len(scores)}
+
+
+def _triggers(records: Sequence[Record], progress: Progress = silent) -> Triggers:
+    records = [record for record in records if record.spans]
+    parsed = zip(records, parse(records, progress=progress), strict=True)
+    return [[tokens_of(doc, span) for span in record.spans] for record, doc in parsed]
+
+
+def _document_pairs(triggers: Triggers) -> list[Pairs]:
+    return [describe_documents([each[0].doc for each in triggers])] if len(triggers) > 1 else []
+
+
+def _groups(model: str, count: int, pairs: Iterable[Pairs]) -> list[list[int]]:
+    return cluster(count, _chances(model, pairs), threshold=DOCUMENT_THRESHOLD)
+
+
+def _boost(pairs: Sequence[Pairs], same: list[bool]) -> str:
+    rows = lightgbm.Dataset(np.vstack([each.features for each in pairs]), np.array(same))
+    settings = _BOOSTING | {"min_data_in_leaf": min(50, len(same) // 20 + 1)}
+    return lightgbm.train(settings, rows, _ROUNDS).model_to_string()
+
+
+def _chances(model: str, pairs: Iterable[Pairs]) -> Iterator[tuple[int, int, float]]:
+    booster = lightgbm.Booster(model_str=model)
+    for each in pairs:
+        chances = np.asarray(booster.predict(each.features, num_threads=1)).tolist()
+        yield from zip(each.first.tolist(), each.second.tolist(), chances, strict=True)
+
+
+def _ends(pairs: Iterable[Pairs]) -> Iterator[tuple[int, int]]:
+    for each in pairs:
+        yield from zip(each.first.tolist(), each.second.tolist(), strict=True)
+
+
+def _clusters(records: Sequence[Record]) -> list[list[int]]:
+    members = defaultdict(list)
+    for at, (record, span) in enumerate((r, span) for r in records for span in r.spans):
+        members[identifier(record, span, "cluster")].append(at)
+    return list(members.values())
