@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,6 +12,8 @@ import numpy as np
 from ielang.plan import Plan
 from ietool import plugins, store
 from ietool.arrays import Flags, Floats
+from ietool.errors import InputError
+from ietool.features.hashing import describe
 from ietool.features.protocol import FeatureGroup
 from ietool.fill.answers import evidence_of, filled_events
 from ietool.fill.protocol import Aggregator, Option
@@ -65,7 +68,8 @@ class Extractor:
         ]
         # Ordered by content, so that neither the order of the rows nor their ids change a fold.
         taught.sort(key=lambda c: digest([e.document.text for e in c.excerpts], c.event.cells))
-        mentions = extractor.mentions(taught, parser)
+        with extractor._naming_the_culprit(taught, parser):
+            mentions = extractor.mentions(taught, parser)
         return extractor, Lesson(mentions, match(mentions, [c.event for c in taught]), parser)
 
     @staticmethod
@@ -79,7 +83,8 @@ class Extractor:
     ) -> Extractor:
         extractor, lesson = Extractor.prepare(plan, cases, parser or Parser())
         lesson = replace(lesson, memo=memo or lesson.memo, threads=threads)
-        scores = extractor.model.fit(lesson)
+        with extractor._naming_the_culprit(lesson.mentions.tokens.cases, lesson.parser):
+            scores = extractor.model.fit(lesson)
         confirmed = ~unconfirmed(lesson.mentions, scores, lesson.parser)
         extractor.aggregator.fit(lesson, scores * confirmed[:, None])
         return extractor
@@ -95,8 +100,9 @@ class Extractor:
     def read(self, cases: Sequence[Case], parser: Parser) -> Reading:
         """The cases' own cells are dropped first, so that none can inform its own prediction."""
         blind = [replace(case, event=replace(case.event, cells={})) for case in cases]
-        mentions = self.mentions(blind, parser)
-        scores = self.model.score(mentions, parser) * mentions.allowed
+        with self._naming_the_culprit(blind, parser):
+            mentions = self.mentions(blind, parser)
+            scores = self.model.score(mentions, parser) * mentions.allowed
         barred = unconfirmed(mentions, scores, parser)
         options = self.aggregator.aggregate(mentions, scores * ~barred[:, None])
         return Reading(mentions, scores, barred, options)
@@ -113,6 +119,27 @@ class Extractor:
                 weights = self.model.explain(mentions, row, number)
                 return sorted(weights, key=lambda pair: -abs(pair[1]))
         return []
+
+    @contextmanager
+    def _naming_the_culprit(self, cases: Sequence[Case], parser: Parser) -> Iterator[None]:
+        """If a type or a feature group fails, reads each document alone to find which did it."""
+        try:
+            yield
+        except (InputError, OSError, MemoryError):
+            raise
+        except Exception:
+            for case in cases:
+                for excerpt in case.excerpts:
+                    try:
+                        alone = self.mentions([replace(case, excerpts=(excerpt,))], parser)
+                        list(describe(alone, self.groups))
+                    except Exception as error:
+                        raise InputError(
+                            f"reading it failed with {error!r}",
+                            f"document {excerpt.document.id}",
+                            "take the document out, or report this to the author of the type or plugin",
+                        ) from error
+            raise
 
     def saved(self) -> store.Saved:
         states = {"model": self.model.state(), "aggregator": self.aggregator.state()}

@@ -15,7 +15,7 @@ MODELS = [
         "cascade",
         "ietool.models.cascade:Cascade",
         "Learns per event, and parses only the sentences where the answer is in doubt.",
-        (Parameter("parse", 0.05, "The share of the words to parse.", minimum=0, maximum=1),),
+        (Parameter("parse", 0.03, "The share of the words to parse.", minimum=0, maximum=1),),
         aggregator="ranker",
         features=tuple(group.name for group in FEATURE_GROUPS),
     ),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import importlib
 import pkgutil
 import sys
@@ -23,6 +25,9 @@ for _module in pkgutil.iter_modules(__path__):
 
 
 def main() -> None:
+    # The stages make millions of small tuples and few cycles, so most collections are wasted.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:

@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ietool.cli import options
-from ietool.cli.console import print_note, print_table, say
+from ietool.cli.console import out as terminal
+from ietool.cli.console import plain, print_note, print_table, say
 from ietool.errors import InputError
 
 if TYPE_CHECKING:
     from ietool.report.results import Results
-    from ietool.results import Answer, Evaluation
+    from ietool.results import Evaluation, FilledEvent
 
 commands = typer.Typer()
 
-SHOWN = 10
+SHOWN = 8
 
 
 @commands.command()
@@ -77,19 +78,10 @@ def extract(
 
 
 def show(results: Results) -> None:
-    plan = results.plan
-    keys, slots = [k.name for k in plan.keys], [s.name for s in plan.slots if not s.internal]
-    rows = [
-        [
-            *([event.keys.get(key, "") for key in keys] or [event.id]),
-            *(_cell(event.slots[s]) for s in slots),
-        ]
-        for event in islice(results, SHOWN)
-    ]
-    title = f"{plan.domain}: {len(results)} events" + f", the first {SHOWN}" * (
-        len(results) > SHOWN
-    )
-    print_table(title, [name.replace("_", " ") for name in (*(keys or ["id"]), *slots)], rows)
+    say(f"{results.plan.domain}: {len(results)} events", "bold")
+    for event in islice(results, SHOWN):
+        _show_event(event)
+    say(f"... and {len(results) - SHOWN} more\n" if len(results) > SHOWN else "")
     if results.evaluation:
         show_scores(results.evaluation)
     for note in results.notes:
@@ -101,7 +93,7 @@ def show_scores(evaluation: Evaluation) -> None:
     tallies = {**evaluation.by_slot(), "all": evaluation.overall()}
     print_table(
         f"Scores ({evaluation.method})",
-        ["slot", "precision", "recall", "F1", "known", "findable", "recall of findable"],
+        ["slot", "precision", "recall", "F1", "known", "findable", "of findable"],
         [
             [slot, t.precision, t.recall, t.f1, t.known, t.findable, t.findable_recall]
             for slot, t in tallies.items()
@@ -110,5 +102,18 @@ def show_scores(evaluation: Evaluation) -> None:
     )
 
 
-def _cell(answers: tuple[Answer, ...]) -> str:
-    return " | ".join(f"{a.qualifier or ''} {a.value}".strip() for a in answers)
+def _show_event(event: FilledEvent) -> None:
+    """A row of many slots is too wide for a terminal, so its values flow over several lines."""
+    keys = [f"{key} {text}" for key, text in event.keys.items() if text]
+    say(f"\n{', '.join(keys) or event.id}", "bold cyan")
+    line = plain("")
+    for slot, answers in event.slots.items():
+        if answers:
+            values = " | ".join(f"{a.qualifier or ''} {a.value}".strip() for a in answers)
+            sure = min(answer.confidence for answer in answers)
+            cell = plain(f"  {slot} ", "dim") + plain(values) + plain(f" ({sure:.2f})", "dim")
+            if line and len(line) + len(cell) > terminal.width:
+                terminal.print(line, soft_wrap=True)
+                line = plain("")
+            line += cell
+    terminal.print(line or plain("  nothing found", "dim"), soft_wrap=True)

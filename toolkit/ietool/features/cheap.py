@@ -24,8 +24,8 @@ class Form(FeatureGroup):
         tokens, first, last = mentions.tokens, mentions.start, mentions.end - 1
         kinds = _kinds(mentions)
         yield feature("kind", kinds)
-        yield feature("kind, right", kinds[:, 0], tokens.once(stems)[mentions.end])
-        yield feature("kind, left", kinds[:, 0], tokens.once(stems)[mentions.lead - 1])
+        for side, places in (("left", before(mentions, 1)), ("right", after(mentions, 1))):
+            yield feature(f"kind, {side}", kinds[:, 0], at(tokens.once(stems), places, EDGE))
         yield feature("first", tokens.lower[first])
         yield feature("last", tokens.lower[last])
         yield feature("word", at(tokens.once(stems), inside(mentions, 4)))

@@ -26,8 +26,8 @@ class Syntax(FeatureGroup):
         edges = (syntax.entity_start[first] == first) + 2 * (syntax.entity_end[last] == last + 1)
         yield feature("entity edges", syntax.label[last], level(edges))
         yield feature("tags", syntax.tag[first], syntax.tag[last])
-        yield feature("left tag", syntax.tag[first - 1], syntax.tag[first])
-        yield feature("right tag", syntax.tag[last], syntax.tag[last + 1])
+        yield feature("left tag", at(syntax.tag, before(mentions, 1)), syntax.tag[first])
+        yield feature("right tag", syntax.tag[last], at(syntax.tag, after(mentions, 1)))
 
         node, path = root_of(mentions), []
         for step in (1, 2, 3):

@@ -89,7 +89,7 @@ def _forbidden(mentions: Mentions) -> list[Option]:
             option = Option(int(mentions.case[row]), slot, mentions.value_at(row), [row])
             option.signals["forbidden"] = 1
             found[slot, start], reach[slot] = option, end
-    return list(found.values())
+    return list({(o.case, o.slot, o.value.key): o for o in reversed(found.values())}.values())
 
 
 def _barred(option: Option) -> bool:

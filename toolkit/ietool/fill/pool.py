@@ -14,7 +14,7 @@ from ietool.values.slot_type import SlotType
 Field = dict[tuple[int, int], list[Option]]
 """The options of each case and slot, strongest first."""
 
-FAINT = 0.004
+FAINT = 0.005
 MOST_MENTIONS = {False: 30, True: 120}
 """By whether the slot has many values."""
 SUPPORTED = 0.2
@@ -59,26 +59,39 @@ def strongest_first(options: list[Option]) -> list[Option]:
 def _merge(options: list[Option], slot_type: SlotType) -> list[Option]:
     """A short name joins its strongest full name only, and so never merges two of them."""
     options = strongest_first(options)
-    for option in sorted(options[::-1], key=_fullness) if len(options) > 1 else ():
-        hosts = (o for o in options if o is not option and _takes_in(o, option, slot_type))
-        if host := next(hosts, None):
-            options.remove(option)
-            host.rows += option.rows
-            both = host.confidence * option.confidence if slot_type.slot.many else 0
-            host.confidence += option.confidence - both
+    hosts = _hosts(options, slot_type) if len(options) > 1 else {}
+    for guest in sorted((o for o in options[::-1] if o.value.key in hosts), key=_fullness):
+        enough = SUPPORTED * guest.signals["best"]
+        able = (o for o in hosts[guest.value.key] if o.signals["best"] >= enough and o in options)
+        if host := next(able, None):
+            options.remove(guest)
+            host.rows += guest.rows
+            both = host.confidence * guest.confidence if slot_type.slot.many else 0
+            host.confidence += guest.confidence - both
     for option in options:
         option.signals["pooled"] = option.confidence = min(option.confidence, 1.0)
     return strongest_first(options)
 
 
-def _fullness(option: Option) -> int:
-    return 0 if option.value.slack else len(option.value.key)
+def _fullness(option: Option) -> float:
+    return -option.value.slack or len(option.value.key)
 
 
-def _takes_in(host: Option, guest: Option, slot_type: SlotType) -> bool:
-    ours, theirs = host.value, guest.value
-    if host.signals["best"] < SUPPORTED * guest.signals["best"]:
-        return False
-    if ours.number is not None and theirs.number is not None and theirs.slack:
-        return abs(ours.number - theirs.number) <= theirs.slack and ours.slack <= theirs.slack
-    return theirs.key in slot_type.short_forms(ours) or theirs.key in slot_type.part_keys(ours)
+def _hosts(options: list[Option], slot_type: SlotType) -> dict[str, list[Option]]:
+    """By key: the options that state the same value more fully, or more exactly."""
+    hosts = defaultdict(list)
+    rounded = [(o.value, o.value.number or 0.0) for o in options if o.value.slack]
+    for host in options:
+        ours = host.value
+        for key in (*slot_type.short_forms(ours), *_parts(ours, slot_type)):
+            if key != ours.key:
+                hosts[key].append(host)
+        for theirs, number in rounded if ours.number is not None else ():
+            near = abs((ours.number or 0) - number) <= theirs.slack
+            if near and theirs is not ours and ours.slack <= theirs.slack:
+                hosts[theirs.key].append(host)
+    return hosts
+
+
+def _parts(value: Value, slot_type: SlotType) -> set[str]:
+    return slot_type.part_keys(value) if "split" in slot_type.aliases.rules else set()

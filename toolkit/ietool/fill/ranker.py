@@ -13,6 +13,7 @@ from ietool.fill.constraints import constrain
 from ietool.fill.pool import Field, pool
 from ietool.fill.priors import adjust
 from ietool.fill.protocol import Aggregator, Option
+from ietool.fill.relevance import Relevance
 from ietool.fill.signals import signals
 from ietool.fill.topics import learn_topics, topic_scores
 from ietool.mentions.table import Mentions
@@ -37,12 +38,14 @@ class Ranker(Aggregator):
         self.trees = trees
         self.forests: list[Booster] = []
         self.topics: Floats = np.zeros(0)
+        self.relevance = Relevance(np.zeros(0, np.int32), np.zeros(0, np.int32), 0)
         self.line = (1.0, 0.0)
         """The slope and intercept that calibrate a score."""
         self.threshold = 0.3
 
     def fit(self, lesson: Lesson, scores: Floats) -> None:
         self.topics, topics = learn_topics(lesson)
+        self.relevance = Relevance.learn(lesson.mentions.tokens)
         field = _field(lesson.mentions, scores)
         options = [option for some in field.values() for option in some]
         cells = [lesson.matches.cells[option.case][option.slot] for option in options]
@@ -66,7 +69,10 @@ class Ranker(Aggregator):
         self.threshold = round(float(f1) / 2, 3)
 
     def aggregate(self, mentions: Mentions, scores: Floats) -> list[Option]:
-        field = _field(mentions, scores)
+        unrelated = self.relevance.unrelated(mentions)
+        related = set(np.unique(mentions.tokens.case[~unrelated]).tolist())
+        field = _field(mentions, scores * ~unrelated[mentions.start, None])
+        field = {cell: options for cell, options in field.items() if cell[0] in related}
         if options := [option for some in field.values() for option in some]:
             table = signals(options, mentions, scores, topic_scores(mentions.tokens, self.topics))
             changes = (
@@ -114,12 +120,14 @@ class Ranker(Aggregator):
             "topics": self.topics,
             "line": self.line,
             "threshold": self.threshold,
+            **vars(self.relevance),
         }
 
     def restore(self, state: State) -> None:
         import lightgbm
 
         self.forests = [lightgbm.Booster(model_str=text) for text in state["forests"]]
+        self.relevance = Relevance(state["terms"], state["counts"], state["stretches"])
         self.topics, self.line, self.threshold = state["topics"], state["line"], state["threshold"]
 
 

@@ -95,6 +95,7 @@ def _rivals(
         (claims[value].sum(axis=1) - confidence).round(4),
         *_overlaps(options, cell),
         *total.reshape(shape)[case].T,
+        *leader.reshape(shape)[case].T,
         *(number[:, None] - leader.reshape(shape)[case]).T,
     ]
 

@@ -23,7 +23,7 @@ UNLIKELY = -5.0
 HEAD_START = {"prefer": 7.0, "imply": 8.0}
 SHORTLIST = 0.002
 """The chance that takes a mention to the second stage."""
-SCHEDULES = (Schedule(8, 0.12, 1.0, 0.1), Schedule(4, 0.1, 2.0, 0.05))
+SCHEDULES = (Schedule(10, 0.07, 1.5, 0.2, 0.1), Schedule(6, 0.04, 2.0, 0.1, 0.1))
 
 
 class Cascade(Model):
@@ -104,7 +104,7 @@ class Cascade(Model):
                     if (column := weights.columns.of_bucket[bucket]) >= 0:
                         weight = float(weights.by_slot[column, slots.index(slot)])
                         totals[names[bucket]] = totals.get(names[bucket], 0) + weight
-        return list(totals.items())
+        return [(name, weight) for name, weight in totals.items() if not name.startswith("any=")]
 
     def state(self) -> State:
         return {

@@ -17,6 +17,8 @@ from ietool.features.hashing import Columns
 
 FOLDS = 4
 BATCHES = 12
+HOPELESS = 2e-4
+"""A mention with less chance than this after two passes is left out of the later ones."""
 BARRED = -50.0
 """The offset of a mention that cannot fill a slot."""
 
@@ -43,6 +45,8 @@ class Schedule:
     damping: float
     """The squared gradient that a feature starts with. It keeps rare features from jumping."""
     decay: float
+    dropout: float = 0.0
+    """The share of features hidden from each step, so that no few of them decide alone."""
 
 
 @dataclass(frozen=True)
@@ -79,10 +83,14 @@ def learn(contest: Contest, schedule: Schedule) -> tuple[Weights, Floats]:
 
     weights = np.zeros((len(columns), FOLDS * slots), np.float32)
     squares = np.full_like(weights, schedule.damping)
+    random = np.random.default_rng(0)
     for epoch in range(schedule.epochs * BATCHES // max(len(batches), 1)):
         for batch in batches:
             local = weights[batch.used]
-            gradient = batch.gradient(local, prune=epoch == 1)
+            kept = (random.random((len(local), 1)) >= schedule.dropout) / np.float32(
+                1 - schedule.dropout
+            )
+            gradient = batch.gradient(local * kept, prune=epoch == 1) * kept
             seen = squares[batch.used] + gradient * gradient
             squares[batch.used] = seen
             gradient += schedule.decay * local
@@ -124,8 +132,8 @@ class _Batch:
         right /= np.add.reduceat(right, self.starts)[self.member] + self.silence
         error = (chance - right) * self.teaches
         gradient = np.asarray(self.matrix.T @ error)
-        if prune:  # Most candidates are hopeless after one pass, and only cost time.
-            self._keep(np.flatnonzero((chance.max(axis=1) > PRUNE) | self.credit.any(axis=1)))
+        if prune:
+            self._keep(np.flatnonzero((chance.max(axis=1) > HOPELESS) | self.credit.any(axis=1)))
         return gradient
 
     def _keep(self, rows: Ints) -> None:
@@ -133,6 +141,3 @@ class _Batch:
             setattr(self, name, getattr(self, name)[rows])
         starts = run_starts(self.group)
         self.starts, self.member = np.flatnonzero(starts), np.cumsum(starts) - 1
-
-
-PRUNE = 2e-4

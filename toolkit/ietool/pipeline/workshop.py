@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.metadata import version
 from typing import NamedTuple
 
 import msgspec
@@ -115,7 +116,13 @@ def _content(case: Case) -> object:
 
 
 def _parse_key(document: Document) -> str:
-    return digest(software(), document.title, document.text)
+    """Parses are stored by their sentence's text, so they outlast a change to our own code."""
+    return digest(Parse.__struct_fields__, _spacy(), document.title, document.text)
+
+
+@cache
+def _spacy() -> str:
+    return f"{spacy_model.identity()} {version('spacy')}"
 
 
 def _batches(cases: Iterable[Case]) -> Iterator[list[Case]]:

@@ -14,6 +14,8 @@ from ietool.values.protocol import Closeness, Value
 
 CREDIT = np.array([0.0, 0.1, 0.3, 1.0], np.float32)
 """By closeness."""
+LUCK = 0.3
+"""How far a number's being common explains away a match."""
 VAGUE = 0.2
 """The part of its credit that a broad value keeps when a better one is stated."""
 
@@ -61,6 +63,3 @@ def _luck(cells: list[KnownCell | None], default: Value | None) -> Floats:
     rows = Counter(filter(None, keys))
     luck = np.array([(rows[key] - 1) / rows.total() if key else 0.0 for key in keys])
     return np.where([bool(c and default and c.match(default)[0]) for c in cells], 1.0, LUCK * luck)
-
-
-LUCK = 1.0

@@ -59,6 +59,7 @@ class Tokens:
         self.gap = _padded(np.array([gap_of(g) for g in gaps], np.int8)[gap], Gap.PARAGRAPH)
         passage = np.searchsorted(self.passage_offset, edges[:-1:2], side="right") - 1
         self.passage = _padded(passage.astype(np.int32), -1)
+        self.gap[run_starts(self.passage)] = Gap.PARAGRAPH
 
         self.folded_words = [fold(word) for word in self.words]
         starts = sentence_starts(self, [_wrapped(text) for text in texts])
@@ -118,7 +119,7 @@ class Tokens:
     @cached_property
     def paragraph(self) -> Ints:
         """The place of the token's paragraph in its document. A title is paragraph 0."""
-        breaks = run_starts(self.sentence) & (self.gap == Gap.PARAGRAPH) | run_starts(self.passage)
+        breaks = self.gap == Gap.PARAGRAPH
         count, first = np.cumsum(breaks, dtype=np.int32), self.document_bounds[0]
         return np.asarray(count - count[first] + ~self.in_title[first])
 
@@ -217,4 +218,4 @@ def _padded(array: Ints, filler: int = 0) -> Ints:
 
 def _wrapped(text: str) -> bool:
     """Whether line breaks come from a fixed width, and so mean nothing."""
-    return max(map(len, text.split("\n"))) <= 130
+    return max(map(len, text.splitlines())) <= 130

@@ -76,7 +76,7 @@ def find_names(tokens: Tokens) -> list[Candidate]:
         spans += [
             (s, s + length, _KINDS[k]) for s, k in zip(first.tolist(), kinds.tolist(), strict=True)
         ]
-    return list(named(tokens, spans))
+    return list(named(tokens, sorted(spans)))
 
 
 def _initial(word: str) -> bool:

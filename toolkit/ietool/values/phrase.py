@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ietool.arrays import run_starts
 from ietool.text.english import CLAUSE_WORDS, FUNCTION_WORDS, PREPOSITIONS
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
@@ -28,6 +29,9 @@ class Phrase(Name):
         inside = word & ~tokens.among(CLAUSE_WORDS) | hyphen | tokens.among({"&", "'s", "."})
         words_so_far, prepositions_so_far = np.cumsum(word), np.cumsum(tokens.among(PREPOSITIONS))
 
+        opens = ~np.roll(content, 1) | run_starts(tokens.sentence)
+        closes = ~np.roll(content, -1) | np.roll(run_starts(tokens.sentence), -1)
+
         start = np.flatnonzero(content & ~np.roll(hyphen, 1))
         length = 0
         while len(start):
@@ -40,6 +44,6 @@ class Phrase(Name):
                 & (prepositions_so_far[last] - prepositions_so_far[start] <= 2)
             ]
             first = start[content[start + length - 1] & ~hyphen[start + length]]
-            kinds = ~content[first - 1] + 2 * ~content[first + length]
+            kinds = opens[first] + 2 * closes[first + length - 1]
             pairs = zip(first.tolist(), kinds.tolist(), strict=True)
             yield from named(tokens, ((at, at + length, _KINDS[kind]) for at, kind in pairs))

@@ -5,17 +5,22 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import groupby
 
 from ietool.text.tokens import Tokens
 from ietool.text.words import name_key
 from ietool.values.aliases import Aliases
 from ietool.values.entity import Name
 from ietool.values.gazetteer import Location, lookup
-from ietool.values.names import find_names, name
+from ietool.values.names import find_names
 from ietool.values.protocol import Candidate, Closeness, Setting, Value
 
 _GENERIC = frozenset("airport international island islands county province state".split())
 _BREADTH = {"region": 1, "country": 2}
+_LIKELY = 0.15
+"""An area is proposed if the text's places give it this much support."""
+
 _Found = tuple[Candidate, tuple[Location, ...]]
 
 
@@ -24,112 +29,110 @@ class Place(Name):
 
     def __init__(self, setting: Setting, *, level: str = "any") -> None:
         self.level, self.aliases = level, Aliases(setting)
+        self._area = lru_cache(None)(self._area_value)
+        self._shares = lru_cache(1 << 14)(lambda key: _shares(self._locate(key), level))
 
     def short_forms(self, value: Value) -> Mapping[str, Closeness]:
         """`Sochi, Russia` and `Sochi Airport` are both Sochi."""
-        head = name_key(str(value.printed).split(",")[0])
+        text = str(value.printed)
+        head = name_key(text.split(",")[0]) if "," in text else value.key
         bare = " ".join(word for word in head.split() if word not in _GENERIC)
         return {key: Closeness.ALIAS for key in (head, bare) if key and key != value.key}
 
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
-        names = [
-            (c, self._locate(tokens, c)) for c in tokens.once(find_names) if c.end - c.start < 7
-        ]
-        located = [(candidate, places) for candidate, places in names if places]
-        if self.level in ("region", "country"):
-            yield from self._areas(tokens, located)
-            return
-        areas = _areas_named(tokens, located)
-        placed = []
-        for candidate, places in names:
-            start, end, value, kind = candidate[:4]
+        for _, names in groupby(tokens.once(find_names), lambda c: tokens.case.data[c.start]):
+            found = [(c, self._locate(c.value.key)) for c in names if c.end - c.start < 7]
+            if self.level in _BREADTH:
+                yield from self._areas([each for each in found if each[1]])
+            else:
+                yield from self._places(tokens, found)
+
+    def _locate(self, key: str) -> tuple[Location, ...]:
+        if key not in self.aliases.same:
+            return lookup(key)
+        return next(filter(None, map(lookup, self.aliases.same[key])), ())
+
+    def _area_value(self, name: str, level: str) -> Value:
+        return self.aliases.canonical(Value(name_key(name), name, breadth=_BREADTH[level]))
+
+    def _places(self, tokens: Tokens, found: list[_Found]) -> Iterator[Candidate]:
+        """The names of one case, each with what the gazetteer says of it."""
+        areas = {
+            place.name for _, places in found for place in places[:3] if place.level in _BREADTH
+        }
+        broad = {}
+        for (start, end, value, kind, *_), places in found:
             if places:
-                place, inside = _likeliest(places, areas[tokens.case[start]])
-                kind = f"{kind} {place.level} {place.level}{_size(place)}" + " placed" * inside
+                place, inside = _likeliest(places, areas)
                 wider = self._wider(place) if self.level == "any" else ()
                 value = Value(*value[:4], _BREADTH.get(place.level, 0), wider)
-                placed.append(Candidate(start, end, value, kind))
-            elif not any(map(str.isdigit, value.key)):
-                yield Candidate(start, end, value, f"{kind} unlisted")
-        yield from placed
-        if self.level == "any":
-            yield from _with_area(tokens, names, placed)
+                kind = f"{kind} {place.level} {place.level}{_size(place)}" + " placed" * inside
+                yield (candidate := Candidate(start, end, value, kind))
+                if value.breadth:
+                    broad[start] = candidate
+            elif kind != "inner" and value.key.replace(" ", "").isalpha():
+                if self.level == "any" or kind == "whole":
+                    yield Candidate(start, end, value, f"{kind} unlisted")
+        for (start, comma, _, kind, *_), _ in found if self.level == "any" else ():
+            area = broad.get(comma + 1)
+            if area and tokens.folded[comma] == "," and tokens.joined(start, area.end):
+                text, wider = tokens.spell(start, area.end), (area.value, *area.value.wider)
+                value = Value(name_key(text), text, wider=wider)
+                yield Candidate(start, area.end, value, f"{kind} with-area")
 
     def _wider(self, place: Location) -> tuple[Value, ...]:
-        areas = ((place.region, 1), (place.country, 2))
-        values = (Value(name_key(a), a, breadth=b) for a, b in areas if a and a != place.name)
-        return tuple(map(self.aliases.canonical, values))
+        names = ((getattr(place, level), level) for level in _BREADTH)
+        return tuple(
+            self._area(name, level) for name, level in names if name not in ("", place.name)
+        )
 
-    def _locate(self, tokens: Tokens, candidate: Candidate) -> tuple[Location, ...]:
-        key = candidate.value.key
-        return next(filter(None, map(lookup, self.aliases.same.get(key, (key,)))), ())
-
-    def _areas(self, tokens: Tokens, located: list[_Found]) -> Iterator[Candidate]:
-        """Regions or countries: those named, and those that a place that is named may lie in."""
-        shares = [self._shares(places) for _, places in located]
-        support: dict[int, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
-        for (candidate, _), options in zip(located, shares, strict=True):
-            for area, share in options.items():
-                if candidate.kind == "whole":
-                    support[tokens.case[candidate.start]][area][candidate.value.key] = share
-        for (candidate, places), options in zip(located, shares, strict=True):
-            start, end = candidate[:2]
-            stated = next((place.name for place in places if place.level == self.level), None)
-            for area, share in options.items():
-                backers = support[tokens.case[start]].get(area, {})
-                others = sum(backers.values()) - backers.get(candidate.value.key, 0)
-                if (area == stated or share + others > 0.15) and (value := name(area)):
-                    how = "stated" if area == stated else f"from-{places[0].level}"
-                    kind = (
-                        f"{how}-{candidate.kind} share{round(4 * share)} size{_size(places[0])} "
-                        f"backed{min(round(3 * others), 6)} in-{name_key(_country(places, area))}"
+    def _areas(self, found: list[_Found]) -> Iterator[Candidate]:
+        """A case's regions or countries: those named, and those that its places may lie in."""
+        distinct = {c.value.key for c, _ in found if c.kind == "whole"}
+        support: dict[str, float] = defaultdict(float)
+        for key in sorted(distinct):
+            for area, share, _ in self._shares(key):
+                support[area] += share
+        seen = Counter[str]()
+        for (start, end, value, kind, *_), _ in found:
+            seen[value.key] += 1
+            for area, share, facts in self._shares(value.key):
+                others = support[area] - share * (value.key in distinct)
+                stated = facts.startswith("stated")
+                if stated or (share + others > _LIKELY and seen[value.key] <= 3):
+                    words = f"{facts} {kind} backed{min(round(3 * others), 6)}"
+                    yield Candidate(
+                        start, end, self._area(area, self.level), words, None, not stated
                     )
-                    yield Candidate(start, end, value, kind, derived=area != stated)
-
-    def _shares(self, places: tuple[Location, ...]) -> dict[str, float]:
-        """How likely each area is to be meant, going by population."""
-        weights = Counter[str]()
-        for place in places[:40]:
-            if area := getattr(place, self.level):
-                weights[area] += int(math.sqrt(place.population or 30_000))
-        total = weights.total()
-        return {area: weight / total for area, weight in weights.items()}
 
 
-def _country(places: tuple[Location, ...], area: str) -> str:
-    country = next(place.country for place in places if area in (place.region, place.country))
-    return country.replace(" ", "")
+def _shares(places: tuple[Location, ...], level: str) -> list[tuple[str, float, str]]:
+    """Each area that a name may point to, how likely it is by population, and its kind."""
+    weights, largest = Counter[str](), dict[str, Location]()
+    for place in places:
+        if area := getattr(place, level):
+            weights[area] += int(math.sqrt(place.population or 30_000))
+            largest.setdefault(area, place)
+    stated = {place.name for place in places if place.level == level}
+    shares = []
+    for area, weight in weights.items():
+        place, share = largest[area], weight / weights.total()
+        how = "stated" if area in stated else f"from-{place.level}"
+        country = place.country.replace(" ", "")
+        shares.append(
+            (area, share, f"{how} share{round(4 * share)} size{_size(place)} in-{country}")
+        )
+    return shares
 
 
 def _size(place: Location) -> int:
     return int(math.log10(place.population + 1))
 
 
-def _areas_named(tokens: Tokens, located: list[_Found]) -> dict[int, set[str]]:
-    areas = defaultdict(set)
-    for candidate, places in located:
-        for place in places:
-            if place.level in ("region", "country"):
-                areas[int(tokens.case[candidate.start])].add(place.name)
-    return areas
-
-
 def _likeliest(places: tuple[Location, ...], areas: set[str]) -> tuple[Location, bool]:
     """The largest, unless a smaller one lies in an area that the text names."""
-    if places[0].level == "town" or places[0].level == "county":
-        for place in places[:40]:
+    if places[0].level not in _BREADTH:
+        for place in places:
             if place.region in areas or place.country in areas:
                 return place, True
     return places[0], False
-
-
-def _with_area(tokens: Tokens, names: list[_Found], placed: list[Candidate]) -> Iterator[Candidate]:
-    """A name, a comma and a region or country: "Sochi, Russia"."""
-    areas = {found.start: found for found in placed if found.value.breadth}
-    for (start, comma, _, kind, *_), _ in names:
-        area = areas.get(comma + 1)
-        if area and tokens.folded[comma] == "," and tokens.joined(start, area.end):
-            text, wider = tokens.spell(start, area.end), (area.value, *area.value.wider)
-            yield Candidate(
-                start, area.end, Value(name_key(text), text, wider=wider), f"{kind} with-area"
-            )
