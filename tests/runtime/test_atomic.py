@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 
@@ -55,7 +56,7 @@ def test_a_kill_at_every_step_loses_nothing(tmp_path, from_inside):
         with pytest.raises(KeyboardInterrupt), atomic_folder(out, owned=OWNED):
             raise KeyboardInterrupt
         assert read(out) in (OLD | MINE, NEW | MINE)
-        assert [path for path in out.parent.iterdir() if path.is_dir()] == [out]
+        assert list(out.parent.iterdir()) == [out]
         if code != 9:
             break
     assert code == 0 and step > 4 and read(out) == NEW | MINE
@@ -94,3 +95,17 @@ def test_a_failed_write_keeps_the_last_file(tmp_path):
         draft.write_bytes(b"ha")
         raise OSError("full")
     assert path.read_bytes() == b"good"
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_writers_of_one_file_never_overlap(tmp_path):
+    (path := tmp_path / "tally").write_bytes(b"")
+
+    def add(_):
+        with atomic_file(path) as draft:
+            draft.write_bytes(path.read_bytes() + b"|")
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(add, range(60)))
+    assert path.read_bytes() == b"|" * 60
+    assert list(tmp_path.iterdir()) == [path]

@@ -68,13 +68,33 @@ def _workspace(target: Path, home: Path) -> Iterator[Path]:
     """A hidden folder that one writer has at a time."""
     home.mkdir(parents=True, exist_ok=True)
     work = home / f".{target.name}.ietool"
-    with FileLock(f"{work}.lock"):
+    with _passing_lock(Path(f"{work}.lock")):
         _settle(work, target)
         work.mkdir()
         try:
             yield work
         finally:
             _settle(work, target)
+
+
+@contextmanager
+def _passing_lock(path: Path) -> Iterator[None]:
+    """A lock whose file goes with it, since it stands among the user's own."""
+    if sys.platform == "win32":
+        with FileLock(path):  # Only there does it remove its file.
+            yield
+    else:
+        import fcntl
+
+        while True:
+            with path.open("ab") as file:
+                fcntl.flock(file, fcntl.LOCK_EX)
+                if os.fstat(file.fileno()).st_nlink:  # Else the last holder has just removed it.
+                    try:
+                        yield
+                    finally:
+                        path.unlink(missing_ok=True)
+                    return
 
 
 def _settle(work: Path, target: Path) -> None:

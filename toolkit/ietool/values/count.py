@@ -140,6 +140,8 @@ def _sums(tokens: Tokens, terms: list[Candidate]) -> Iterator[Candidate]:
 
 def _one_clause(tokens: Tokens, left: Candidate, right: Candidate) -> bool:
     between = tokens.folded[left.end : right.start]
+    if len(between) > 1 and between[-2].endswith("ed"):
+        return False  # "Eight stayed and two left" says two things.
     return tokens.joined(left.start, right.end) and CLAUSE_WORDS.isdisjoint(between)
 
 

@@ -1,0 +1,77 @@
+"""Which rows are learned from and which are filled. No cell informs its own prediction."""
+
+import pytest
+
+
+def without(rows, *columns):
+    return [{name: text for name, text in row.items() if name not in columns} for row in rows]
+
+
+def printed(event):
+    return {slot: [answer.value for answer in answers] for slot, answers in event.slots.items()}
+
+
+def test_test_rows_are_filled_and_scored(project):
+    results = project.run()
+    assert [event.id for event in results] == ["jarra", "kell", "lorn"]
+    expected = {
+        "dead": [14],
+        "homeless": [310],
+        "agency": ["Gaultby Rescue"],
+        "cause": ["snowmelt"],
+    }
+    assert printed(results["lorn"]) == expected
+    assert (results.evaluation.method, results.evaluation.overall().right) == ("test rows", 12)
+
+
+@pytest.mark.parametrize("cells", [("", "", "", ""), ("51", "14", "Lorn", "rain")])
+def test_the_cells_of_a_test_row_change_only_the_score(project, cells):
+    project.edit("flood.ie", "agency : ORG", "agency : ORG | known")
+    before = list(project.run())
+    project.edit("events.csv", "14,310,Gaultby Rescue,snowmelt", ",".join(cells))
+    after = project.run()
+    assert list(after) == before and after.evaluation.overall().right == 8
+
+
+def test_with_no_test_rows_the_dev_rows_are_scored(project):
+    project.edit("events.csv", ",test,", ",dev,")
+    results = project.run()
+    assert (results.evaluation.method, len(results)) == ("dev rows", 3)
+
+
+def test_with_no_split_blank_cells_are_filled_and_known_ones_stay(project):
+    project.write_rows(without(project.rows, "split"))
+    project.edit("events.csv", "Lorn,14,310", "Lorn,,999")
+    results = project.run()
+    assert (printed(results["lorn"])["dead"], printed(results["lorn"])["homeless"]) == ([14], [999])
+    assert results.evaluation.method == "cross-validation"
+    assert results.evaluation.by_slot()["dead"].known == 11
+
+
+def test_cross_validation_cannot_find_a_value_that_only_its_own_cell_knows(project):
+    project.write_rows(without(project.rows, "split"))
+    project.edit("flood.ie", "agency : ORG", "agency : known")
+    tallies = project.run().evaluation.by_slot()
+    assert (tallies["agency"].known, tallies["agency"].right, tallies["dead"].right) == (12, 0, 12)
+
+
+def test_with_no_id_column_ids_follow_the_keys(project):
+    project.write_rows(rows := without(project.rows, "id"))
+    before = {event.keys["river"]: event.id for event in project.run()}
+    project.write_rows(rows[:0:-1])
+    assert {event.keys["river"]: event.id for event in project.run()} == before
+    assert len(set(before.values())) == 3
+
+
+def test_ids_are_never_features(project):
+    before = [event.slots for event in project.run()]
+    project.write_rows([{**row, "id": f"n{99 - at}"} for at, row in enumerate(project.rows)])
+    assert [event.slots for event in project.run()] == before
+
+
+def test_an_article_about_something_else_fills_nothing(project):
+    project.edit("flood.ie", '"{river} flood"', 'river\ntriggers "flood"')
+    *documents, last = project.documents
+    text = "Lorn won the cup on Sunday. The club sold 40 shirts to 900 people, said Acme Sports."
+    project.write_documents([*documents, {**last, "text": text}])
+    assert not any(project.run()["lorn"].slots.values())
