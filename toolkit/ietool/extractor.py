@@ -25,6 +25,7 @@ from ietool.models.protocol import Lesson, Memo, Model
 from ietool.records import Case
 from ietool.results import Evidence, FilledEvent
 from ietool.runtime.cache import digest
+from ietool.supervise.check import brief_notes
 from ietool.supervise.complete import with_internal, with_keys
 from ietool.supervise.match import match
 from ietool.text.parser import Parser
@@ -55,6 +56,8 @@ class Extractor:
         self.aggregator: Aggregator = plugins.build("aggregators", plan.aggregator)
         keys = () if self.model.entities_only or plan.relation else plan.keys
         self.schema = Schema(plan, (*plan.slots, *keys), known)
+        self.notes: list[str] = []
+        """The trouble that training saw in the data. It is not saved."""
 
     @staticmethod
     def prepare(plan: Plan, cases: Sequence[Case], parser: Parser) -> tuple[Extractor, Lesson]:
@@ -87,6 +90,7 @@ class Extractor:
             scores = extractor.model.fit(lesson)
         confirmed = ~unconfirmed(lesson.mentions, scores, lesson.parser)
         extractor.aggregator.fit(lesson, scores * confirmed[:, None])
+        extractor.notes = brief_notes(lesson)
         return extractor
 
     def mentions(self, cases: Sequence[Case], parser: Parser) -> Mentions:

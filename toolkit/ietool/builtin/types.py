@@ -67,4 +67,13 @@ VALUE_TYPES = [
         "Text that matches a regular expression, written between slashes.",
         (Parameter("regex", "", required=True),),
     ),
+    Descriptor(
+        "tagged",
+        "ietool.values.tagged:Tagged",
+        "A name that a trained `entities` component finds.",
+        (
+            Parameter("folder", "", "The component's folder.", required=True, path=True),
+            Parameter("label", "", "The one label to keep, if it has several."),
+        ),
+    ),
 ]

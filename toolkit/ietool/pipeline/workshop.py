@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib.metadata import version
 from typing import NamedTuple
@@ -42,25 +42,29 @@ class Workshop:
     workers: Workers
     progress: Progress
     sentences_parsed: int = 0
+    notes: list[str] = field(default_factory=list)
+    """The trouble that the latest training saw in its data."""
 
     def train(self, plan: Plan, cases: Sequence[Case]) -> store.Saved:
-        key = digest(
-            software(), store.portable(plan), used_files(plan), [_content(c) for c in cases]
-        )
-        if found := self.cache.get("models", key):
-            return msgspec.msgpack.decode(found, type=store.Saved)
+        key = digest(software(), store.portable(plan), used_files(plan), cases)
+        if not (trained := self.cache.get("models", key)):
+            self.cache.put(
+                "models", key, trained := msgspec.msgpack.encode(self._learn(plan, cases))
+            )
+        saved, self.notes = msgspec.msgpack.decode(trained, type=tuple[store.Saved, list[str]])
+        return saved
+
+    def _learn(self, plan: Plan, cases: Sequence[Case]) -> tuple[store.Saved, list[str]]:
         self.progress("learning", 0, 1)
         parser = self.parser(cases)
-        if cases and not parser.parses:
+        if cases and not parser.parses and plan.model.parameters.get("parse") != 0:
             self.workers.start(spacy_model.load)
         with threadpool_limits(1):
-            extractor = Extractor.train(
-                plan, cases, parser, memo=self._memo, threads=self.workers.count
-            )
+            threads = self.workers.count
+            extractor = Extractor.train(plan, cases, parser, memo=self._memo, threads=threads)
         self.keep(parser)
-        self.cache.put("models", key, msgspec.msgpack.encode(saved := extractor.saved()))
         self.progress("learning", 1, 1)
-        return saved
+        return extractor.saved(), extractor.notes
 
     def fill(
         self, saved: store.Saved, cases: Iterable[Case], total: int | None = None
@@ -109,10 +113,6 @@ class Workshop:
             return store.unpack_arrays(found)
         self.cache.put("weights", key, store.pack_arrays(state := work()))
         return state
-
-
-def _content(case: Case) -> object:
-    return replace(case, event=replace(case.event, place=""))
 
 
 def _parse_key(document: Document) -> str:
