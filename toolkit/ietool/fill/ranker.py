@@ -124,9 +124,10 @@ class Ranker(Aggregator):
         }
 
     def restore(self, state: State) -> None:
-        import lightgbm
+        if state["forests"]:  # LightGBM takes over a second to import.
+            import lightgbm
 
-        self.forests = [lightgbm.Booster(model_str=text) for text in state["forests"]]
+            self.forests = [lightgbm.Booster(model_str=text) for text in state["forests"]]
         self.relevance = Relevance(state["terms"], state["counts"], state["stretches"])
         self.topics, self.line, self.threshold = state["topics"], state["line"], state["threshold"]
 

@@ -17,6 +17,9 @@ STRETCH = 120
 TRIGGER = 3.0
 """What one of the spec's trigger words adds to its stretch."""
 UNRELATED = -7.0
+"""A stretch whose words add up to less than this log ratio is about something else."""
+TELLING = 0.9
+"""So is one in which no single word reaches this."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Relevance:
         return Relevance(terms.astype(np.int32), counts.astype(np.int32), len(first))
 
     def unrelated(self, mentions: Mentions) -> Flags:
-        """By token. A document in which `prefer` or `imply` fires is given the benefit of doubt."""
+        """By token. Where `prefer` or `imply` fires, that counts as a trigger."""
         tokens = mentions.tokens
         if not len(self.terms):
             return np.zeros(len(tokens), bool)
@@ -43,16 +46,17 @@ class Relevance:
         at = np.searchsorted(self.terms, term).clip(max=len(self.terms) - 1)
         seen = self.counts[at] * (self.terms[at] == term)
         expected = self.stretches * background().share[term]
-        score = np.bincount(stretch, np.log((seen + 1) / (expected + 1)), len(first))
+        lift = np.log((seen + 1) / (expected + 1))
+        score, telling = np.bincount(stretch, lift, len(first)), highest(stretch, lift, len(first))
+
         ruled = mentions.start[(mentions.fired("prefer") | mentions.fired("imply")).any(axis=1)]
-        cues = np.append(
-            ruled, [start for start, _ in tokens.find(mentions.schema.plan.triggers)]
-        ).astype(int)
-        score[np.searchsorted(first, cues, side="right") - 1] += TRIGGER
+        triggers = [start for start, _ in tokens.find(mentions.schema.plan.triggers)]
+        cued = np.searchsorted(first, [*ruled, *triggers], side="right") - 1
+        score[cued] += TRIGGER
+        telling[cued] = TRIGGER
+        on_subject = (score > UNRELATED) & (telling > min(TELLING, np.log1p(self.stretches / 4)))
         document = tokens.document_bounds[0]
-        return np.asarray(
-            highest(document[first], score, len(tokens), -np.inf)[document] < UNRELATED
-        )
+        return np.asarray(highest(document[first], on_subject, len(tokens))[document] == 0)
 
 
 def _stretches(tokens: Tokens) -> tuple[Ints, Ints, Ints]:

@@ -10,6 +10,7 @@ from ietool.fill.protocol import Option
 from ietool.mentions.table import Mentions
 from ietool.text.lexicon import lexicon
 from ietool.text.parser import Syntax
+from ietool.text.words import symbol
 
 NOTED = ("best", "own", "pooled", "default", "support", "conflict", "narrower")
 _SOURCES = {"text": 0, "derived": 1, "default": 2}
@@ -143,10 +144,17 @@ def _evidence(
     syntax, same = tokens.once(Syntax), same_value(mentions)
     exact = (syntax.entity_start[first] == first) & (syntax.entity_end[first] == last + 1)
     sentence = tokens.sentence[start] - tokens.sentence[tokens.document_bounds[0][start]]
+    labels = [[symbol(label) for label in each.labels] for each in mentions.schema.types]
+    stated = (option for option in options if option.rows)
+    labelled = [
+        found in labels[o.slot]
+        for o, found in zip(stated, syntax.label[last].tolist(), strict=True)
+    ]
     of_best = [
         np.bincount(same)[same[best]],
         sentence[run_starts(owner)],
         np.where(syntax.parsed[mentions.sentence[best]], exact, np.nan),
+        np.where(syntax.label[last] > 0, labelled, np.nan),
         tokens.shouting[first],
         tokens.paragraph[first],
         (first - tokens.document_bounds[0][first]) / np.subtract(*tokens.document_bounds)[first],
