@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar, cast
 
 import msgspec
 
@@ -12,6 +15,8 @@ from ietool.components.protocol import Component, kind_named
 from ietool.errors import InputError
 from ietool.runtime.atomic import atomic_folder
 from ietool.text import spacy_model
+
+T = TypeVar("T")
 
 FORMAT = 1
 _MANIFEST = "component.json"
@@ -65,7 +70,25 @@ def read_manifest(folder: Path) -> Manifest:
 
 def load_component(folder: Path | str, *kinds: str) -> Component:
     """With `kinds`, a component of any other kind is refused."""
-    manifest = read_manifest(folder := Path(folder))
+    return kind_named(checked_manifest(Path(folder), *kinds).kind).load(Path(folder))
+
+
+def shared_component(folder: Path | str, *kinds: str, load: Callable[[Path], T]) -> T:
+    """Read from disk once a process, and again if it has been retrained."""
+    path = Path(folder).resolve()
+    return cast(T, _remembered(path, kinds, load, repr(read_manifest(path))))
+
+
+@lru_cache(8)
+def _remembered(
+    folder: Path, kinds: tuple[str, ...], load: Callable[[Path], object], _: str
+) -> object:
+    checked_manifest(folder, *kinds)
+    return load(folder)
+
+
+def checked_manifest(folder: Path, *kinds: str) -> Manifest:
+    manifest = read_manifest(folder)
     if kinds and manifest.kind not in kinds:
         problem = f"this is a `{manifest.kind}` component"
         raise InputError(problem, folder, f"train one with `ietool component train {kinds[0]}`")
@@ -78,7 +101,7 @@ def load_component(folder: Path | str, *kinds: str) -> Component:
             folder,
             f"set {spacy_model.SETTING} to that spaCy model, or train again",
         )
-    return kind_named(manifest.kind).load(folder)
+    return manifest
 
 
 def _checksum(path: Path) -> str:

@@ -1,0 +1,16 @@
+"""A user's own entity types, tagged in BIO style, from labels or from a list of names."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ietool.components.protocol import Options
+from ietool.components.standoff import Record
+from ietool.components.tagging.tagger import Tagger, load, score
+from ietool.components.tagging.training import train_tagger
+
+__all__ = ["load", "score", "train"]
+
+
+def train(train: Sequence[Record], dev: Sequence[Record], options: Options) -> Tagger:
+    return train_tagger(train, dev, options, label="ENTITY", inflected=False)

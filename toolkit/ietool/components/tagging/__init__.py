@@ -1,0 +1,1 @@
+"""The learners that `triggers`, `entities` and `factuality` share: one score a token."""
