@@ -1,0 +1,1 @@
+"""Drafts a spec from a table and a corpus."""

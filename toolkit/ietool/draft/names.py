@@ -1,0 +1,147 @@
+"""Chooses the type and the aliases of a column of names, by what finds them in the text."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ietool.draft.columns import Column
+from ietool.draft.outline import Declaration
+from ietool.draft.sample import Sample, spread
+from ietool.records import Cell
+from ietool.text.quoting import quote
+from ietool.text.words import name_key
+from ietool.values.gazetteer import lookup
+
+LISTS = 0.08
+"""A column is `many` if this share of its cells hold several different values."""
+WORTHWHILE = 0.03
+"""The share of the values that a wider type or an alias rule must add to those found."""
+
+_PLACES = ("GPE", "LOC", "FAC")
+_NAMES = ("PERSON", "ORG", "PRODUCT", "EVENT", "NORP", "WORK_OF_ART", "LAW", "LANGUAGE")
+_AREAS = {"region": 1, "country": 2}
+
+
+def with_cardinality(column: Column, guess: Declaration) -> Declaration:
+    """` | ` separates either the members of a list, or ways to give one answer."""
+    several = [cell for cell in column.cells if len(cell) > 1]
+    if not several:
+        return guess
+    for related, how in (
+        (_nested, "longer and shorter forms"),
+        (_widening, "a place and its area"),
+    ):
+        if sum(map(related, several)) > len(several) / 2:
+            return guess.noting(f"Cells hold {how}: any one is right.")
+    if len(several) < LISTS * sum(map(bool, column.cells)):
+        return guess.noting("A few cells hold several: `many` would seek them all.")
+    return replace(guess, many=True)
+
+
+def name_type(column: Column, guess: Declaration, sample: Sample) -> Declaration:
+    words = np.quantile([len(text.split()) for text in column.texts], 0.95)
+    phrase = f"phrase(longest: {min(int(words), 12)})" if words >= 7 else "phrase"
+    anyhow = sample.trial(replace(guess, type=phrase))
+    if sample.tokens.shouting.mean() > 0.5:
+        guess = guess.noting("The text is in capitals, so names do not stand out.")
+        base = _place(column) or phrase
+    else:
+        base = _entity(column, guess, sample)
+        found = sample.trial(replace(guess, type=base))
+        if found.share < anyhow.share / 2 or _mostly_lower_case(column):
+            base = phrase
+        elif len(anyhow.hits) - len(found.hits) > max(2, WORTHWHILE * found.known):
+            base += f" | {phrase}"
+    rows = Counter(map(name_key, column.texts))
+    recurring = sum(times for times in rows.values() if times > 1) / rows.total()
+    closed = len(rows) <= 12 and recurring > 0.95
+    if closed and not base.startswith("place"):
+        return replace(guess, type="known").noting("The same few values recur.")
+    known = recurring > 0.3 and not base.startswith(("place(", "PERSON"))
+    return replace(guess, type=base + " | known" * known)
+
+
+def with_aliases(column: Column, declaration: Declaration, sample: Sample) -> Declaration:
+    """Each rule that finds more of the values in their own documents than in others'."""
+    before = sample.trial(declaration)
+    for rule in _alias_rules(column, declaration):
+        wider = replace(declaration, aliases=(*declaration.aliases, rule))
+        after = sample.trial(wider)
+        if after.lift - before.lift >= max(_worth(rule), 0.5 / max(after.known, 1)):
+            declaration, before = wider, after
+    return declaration
+
+
+def _worth(rule: str) -> float:
+    """A rule about one word can do little harm, so it need do little good."""
+    return 0 if rule.startswith("drop") else WORTHWHILE
+
+
+def _alias_rules(column: Column, declaration: Declaration) -> Iterator[str]:
+    texts = sorted(set(column.texts))
+    for mark in ",;/":
+        if sum(mark in text for text in texts) > 0.05 * len(texts):
+            yield f"split {quote(mark)}"
+    if declaration.type.startswith(("PERSON", "place", "phrase")):
+        return
+    endings = Counter(words[-1].rstrip(".") for text in texts if len(words := text.split()) > 1)
+    openings = Counter(text.split()[0] for text in texts)
+    for word, times in endings.most_common(5):
+        if word.isalpha() and times >= max(3, len(texts) / 50, 3 * openings[word]):
+            yield f"drop {quote(word)}"
+    yield "initials"
+    # The first words of a model's name are its family. Those of other names mean little.
+    if sum(any(map(str.isdigit, text)) for text in texts) > len(texts) / 2:
+        yield "prefixes"
+
+
+def _entity(column: Column, guess: Declaration, sample: Sample) -> str:
+    names = sample.trial(replace(guess, type="ORG"))
+    labels = sample.labels(names.hits)
+    label = max(("ORG", *_NAMES), key=labels.__getitem__)
+    places = sum(labels[each] for each in _PLACES)
+    # Many people and firms share a name with some town, so the gazetteer alone does not decide.
+    if (place := _place(column)) and labels[label] <= 0.6 * labels.total():
+        return place
+    if places > labels[label]:
+        return "place"
+    if label == "PERSON" and sample.trial(replace(guess, type=label)).share < 0.9 * names.share:
+        return "ORG"
+    return label
+
+
+def _place(column: Column) -> str | None:
+    """The place type of the narrowest level that holds nearly all the values, if any."""
+    places = [lookup(name_key(text.split(",")[0])) for text in spread(column.texts, 400)]
+    listed = [each for each in places if each]
+    if len(listed) <= len(places) / 2:
+        return None
+    for level in ("country", "region"):
+        if sum(any(p.level == level for p in each) for each in listed) >= 0.9 * len(places):
+            return f"place({level})"
+    towns = sum(any(place.level in ("town", "county") for place in each) for each in listed)
+    areas = sum(each[0].level in _AREAS for each in listed)
+    bare = sum("," not in text for text in column.texts) > 0.9 * len(column.texts)
+    return "place(town)" if bare and towns > 0.9 * len(listed) > 6 * areas else "place"
+
+
+def _mostly_lower_case(column: Column) -> bool:
+    return sum(text.islower() for text in column.texts) > len(column.texts) / 2
+
+
+def _nested(cell: Cell) -> bool:
+    longest, *others = sorted((set(name_key(n[0]).split()) for n in cell), key=len, reverse=True)
+    return all(words <= longest for words in others)
+
+
+def _widening(cell: Cell) -> bool:
+    """Whether it goes from a spot to the one region or country that it lies in."""
+    breadths = [
+        max((_AREAS.get(place.level, 0) for place in lookup(name_key(names[0]))[:1]), default=0)
+        for names in cell
+    ]
+    return len(cell) <= 4 and breadths[-1] > max(breadths[:-1])

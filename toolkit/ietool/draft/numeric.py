@@ -1,0 +1,164 @@
+"""Chooses the type of a column of numbers: a count, a year, a code, money or a quantity."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ietool.draft.columns import Column, is_date, shape_of
+from ietool.draft.outline import Declaration
+from ietool.draft.sample import Sample, Trial, spread
+from ietool.errors import InputError
+from ietool.text.english import FUNCTION_WORDS, MONTHS
+from ietool.text.quoting import quote
+from ietool.values.numbers import plain_number, read_digits
+
+DIGITS, DECIMALS = r"/\d+/", r"/\d+([.,]\d+)*/"
+NEARLY = 0.7
+"""A type with a unit is taken if it finds this share of what bare numbers find."""
+
+
+def first_guess(column: Column) -> Declaration:
+    """A type that reads every cell, going by their looks alone."""
+    odd = [text for cell in column.cells for names in cell for text in names]
+    odd = sorted({text for text in odd if not is_date(text)}) if column.shape == "date" else []
+    types = {
+        # The reader refuses a cell that is no date, unless the type has another member.
+        "date": f"date | words {', '.join(map(quote, odd[:5]))}" if odd else "date",
+        "whole": "count",
+        "code": "code",
+    }
+    return Declaration(column.name, column.header, types.get(column.shape, "phrase"))
+
+
+def numeric_type(column: Column, guess: Declaration, sample: Sample) -> Declaration | None:
+    """None, if the values turn out to be names that have numbers in them."""
+    if column.shape == "amount":
+        return _written_amount(column, guess, sample)
+    whole = column.shape == "whole"
+    figures = sample.trial(replace(guess, type=DIGITS if whole else DECIMALS))
+    plain = sample.trial(guess) if whole else figures
+    rivals = [
+        (trial.lift, -rank, rival)
+        for rank, rival in enumerate(_measures(column, guess, sample, figures))
+        if (trial := sample.trial(rival)).lift > NEARLY * max(plain.lift, figures.lift, 0.05)
+    ]
+    if rivals:
+        best = max(rivals, key=lambda rival: rival[:2])[2]
+        return best.noting("The cells are bare numbers; the type follows the text.")
+    if not whole:
+        return replace(guess, type=DECIMALS).noting("No unit goes with these numbers.")
+    if _labelled(figures, sample) and column.distinct > 0.3:
+        return replace(guess, type="code")
+    # A count is never part of a longer word, as 25 is of "25-year-old".
+    wider = replace(guess, type=f"count | {DIGITS}")
+    return wider if sample.trial(wider).lift > plain.lift + 0.1 else guess
+
+
+def _measures(
+    column: Column, guess: Declaration, sample: Sample, figures: Trial
+) -> Iterator[Declaration]:
+    """What bare numbers may stand for, going by the header and by the words beside them."""
+    if all(re.fullmatch(r"(1[5-9]|20)\d\d", text) for text in column.texts):
+        yield replace(guess, type="date")
+    if currency := _currency_in_text(guess, sample):
+        yield replace(guess, type=_money(currency))
+    tokens = sample.tokens
+    beside = Counter(
+        _unit_of(tokens.text[tokens.end[hit.end - 1] :][:20]) for hit in figures.hits
+    ).most_common(3)
+    heading = re.findall(r"[^\W\d_]+(?:/\w+)?|%", column.header)[1:][-1:]
+    for unit in dict.fromkeys([*heading, *(unit for unit, times in beside if times > 1)]):
+        if quantity := _quantity(guess, unit, sample):
+            yield quantity
+
+
+def _written_amount(column: Column, guess: Declaration, sample: Sample) -> Declaration | None:
+    texts = spread([text for text in column.texts if shape_of(text) == "amount"], 200)
+    in_words = sum(shape_of(text) == "name" for text in column.texts) > 0.02 * len(column.texts)
+    known = " | known" * in_words
+    # With a currency that nothing names, only the cells that name their own are told apart.
+    read = sample.slot_type(replace(guess, type=_money("XXX"))).read
+    currencies = Counter(value.key.split()[-1] for text in texts if (value := read(text)))
+    del currencies["XXX"]
+    if currencies.total() > len(texts) / 2:
+        return replace(guess, type=_money(currencies.most_common(1)[0][0]) + known)
+    units = Counter(_unit_of(re.split(r"\d(?![\d.,])", text, maxsplit=1)[-1]) for text in texts)
+    for unit, _ in units.most_common(3):
+        if quantity := _quantity(guess, unit, sample):
+            read = sample.slot_type(quantity).read
+            if sum(map(bool, map(read, texts))) > len(texts) / 2:
+                tolerant = _with_tolerance(quantity, unit, column, sample)
+                return replace(tolerant, type=tolerant.type + known)
+    if len(units) <= 3 + len(texts) / 10 and not any(unit.istitle() for unit in units):
+        fractions = any(re.search(r"\d\.\d", text) for text in column.texts)
+        return None if fractions else replace(guess, type="count")
+    return None
+
+
+def _with_tolerance(found: Declaration, unit: str, column: Column, sample: Sample) -> Declaration:
+    """A cell that gives one value in two units shows how far rounding moves it."""
+    read, gaps = sample.slot_type(found).read, []
+    for names in spread([names for cell in column.cells for names in cell if len(names) > 1], 300):
+        amounts = [v.number for name in names if (v := read(name)) and v.number is not None]
+        if len(amounts) > 1:
+            gaps.append(max(amounts) - min(amounts))
+    if not gaps or not (gap := float(np.quantile(gaps, 0.95))):
+        return found
+    step = 10 ** math.floor(math.log10(gap))
+    within = plain_number(math.ceil(gap / step) * step)
+    return replace(found, type=f"quantity({_argument(unit)}, within: {within})").noting(
+        f"The two units of a cell differ by up to {within} {unit}."
+    )
+
+
+def _quantity(guess: Declaration, unit: str, sample: Sample) -> Declaration | None:
+    if not unit or unit.lower() in FUNCTION_WORDS:
+        return None
+    quantity = replace(guess, type=f"quantity({_argument(unit)})")
+    try:
+        sample.slot_type(quantity)
+    except InputError:
+        return None
+    return quantity
+
+
+def _currency_in_text(guess: Declaration, sample: Sample) -> str | None:
+    amounts = {
+        digits[0]
+        for cell in sample.cells(guess.name)
+        for names in cell
+        if (digits := read_digits(names[0]))
+    }
+    candidates = sample.slot_type(replace(guess, type="money")).propose(sample.tokens)
+    currencies = Counter(found.kind for found in candidates if found.value.number in amounts)
+    return max(currencies, key=currencies.__getitem__, default=None)
+
+
+def _labelled(figures: Trial, sample: Sample) -> bool:
+    """Whether the numbers mostly follow one capitalised word, as in "Route 9"."""
+    tokens = sample.tokens
+    before = Counter(tokens.words[tokens.word[hit.start - 1]] for hit in figures.hits)
+    return any(
+        word.istitle() and word.lower() not in {*FUNCTION_WORDS, *MONTHS} and times > 2
+        for word, times in before.items()
+        if times > 0.4 * before.total()
+    )
+
+
+def _unit_of(after: str) -> str:
+    found = re.match(r"[\s-]?(%|°?[^\W\d_]+(?:/[a-z]+)?)", after)
+    return found[1] if found else ""
+
+
+def _money(currency: str) -> str:
+    return "money" if currency == "USD" else f"money({quote(currency)})"
+
+
+def _argument(unit: str) -> str:
+    return unit if unit.isidentifier() else quote(unit)

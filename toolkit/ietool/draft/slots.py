@@ -1,0 +1,82 @@
+"""Turns a column into a key or a slot, with its type, its aliases and its options."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ietool.draft.columns import Column
+from ietool.draft.names import name_type, with_aliases, with_cardinality
+from ietool.draft.numeric import numeric_type
+from ietool.draft.outline import Declaration
+from ietool.draft.sample import Sample, Trial
+from ietool.text.words import name_key
+
+COPIED = 0.97
+"""A column with this share of its values in the text was written from the text."""
+
+
+def declare(column: Column, guess: Declaration, sample: Sample, *, splits: bool) -> Declaration:
+    """`guess` is the declaration under which the sample's cells were read."""
+    typed = _typed(column, replace(guess, notes=()), sample)
+    if guess.key:
+        return replace(guess, type=typed.type, many=typed.many)
+    if _is_title(column, sample):
+        note = "The documents have this as their title, so it names the event and is not filled."
+        return replace(typed, key=True, aliases=(), notes=(note,))
+    trial = sample.trial(typed)
+    typed = replace(typed, notes=(_summary(column, trial), *typed.notes))
+    # With no splits, the blank cells are the very ones that are to be filled.
+    if splits and _blank_means_none(column, sample.copied(column.name)):
+        note = "Nearly every value is in the text, so a blank is taken to mean that there is none."
+        return replace(typed.noting(note), options=("blank means none",))
+    if typed.type == "count" and _silence_means_zero(column, trial):
+        note = "Zero is common and other counts are stated, so silence is taken to mean zero."
+        return replace(typed.noting(note), options=("default 0",))
+    return typed
+
+
+def is_label(column: Column, declaration: Declaration, sample: Sample) -> bool:
+    """Whether it is a serial number or the like: different in every row, and in no document."""
+    if declaration.key or column.distinct < 0.95 or column.shape not in ("whole", "code", "name"):
+        return False
+    trial = sample.trial(declaration)
+    return trial.known >= 10 and (trial.lift < 0.02 if column.shape == "whole" else not trial.hits)
+
+
+def _typed(column: Column, guess: Declaration, sample: Sample) -> Declaration:
+    if column.shape == "date":
+        return guess
+    if column.shape not in ("name", "code") and (number := numeric_type(column, guess, sample)):
+        return number
+    guess = with_cardinality(column, guess)
+    if column.shape == "code":
+        return guess
+    return with_aliases(column, name_type(column, guess, sample), sample)
+
+
+def _is_title(column: Column, sample: Sample) -> bool:
+    def titles(text: str) -> set[str]:
+        return {name_key(text), name_key(text.split("(")[0])}
+
+    same = [
+        any(name_key(cell[0][0]) in titles(excerpt.document.title) for excerpt in case.excerpts)
+        for case, cell in zip(sample.cases, sample.cells(column.name), strict=True)
+        if cell
+    ]
+    return column.distinct > 0.5 and sum(same) > 0.8 * len(sample.cases)
+
+
+def _summary(column: Column, trial: Trial) -> str:
+    example = min(column.texts, key=lambda text: (text == "0", len(text) > 40))
+    found = f"Such as `{example}`. Found in the text: {len(trial.hits)} of {trial.known} tried."
+    return found + " That is hardly more than chance." * (trial.known >= 10 and trial.lift < 0.03)
+
+
+def _blank_means_none(column: Column, copied: list[bool]) -> bool:
+    blank = column.cells.count(()) / len(column.cells)
+    return blank > 0 and column.shape != "whole" and 15 <= COPIED * len(copied) <= sum(copied)
+
+
+def _silence_means_zero(column: Column, trial: Trial) -> bool:
+    zeros = column.texts.count("0") / len(column.texts)
+    return zeros >= 0.25 and trial.known >= 15 and trial.share >= 0.8
