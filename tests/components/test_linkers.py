@@ -9,6 +9,7 @@ import pytest
 from ietool.components.api import apply_component, train_component
 from ietool.components.coreference.grouping import cluster
 from ietool.components.folder import load_component
+from ietool.components.linking.entities import read_entities
 from ietool.components.relations import score as score_relations
 from ietool.components.standoff import Record
 from ietool.errors import InputError
@@ -232,3 +233,16 @@ def test_a_faulty_entity_table_is_named(firms, table, message):
     firms.write_text(table, encoding="utf-8")
     with pytest.raises(InputError, match=message):
         slot_linker(firms)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'id,name,popularity,latitude,longitude\n1,Lyra,"12,900",-3.125,N/A\n',
+        "ID;Name;Popularity;Latitude\n1;Lyra;12.900;\u22123,125\n",
+    ],
+)
+def test_numbers_are_read_as_spreadsheets_write_them(firms, table):
+    firms.write_text(table, encoding="utf-8")
+    lyra = read_entities(firms).by_id["1"]
+    assert (lyra.popularity, lyra.latitude, lyra.longitude) == (12900, -3.125, None)

@@ -23,7 +23,7 @@ from ietool.errors import InputError
 from ietool.evaluate.clusters import b_cubed, ceaf_e, muc
 from ietool.runtime.progress import Progress, silent
 
-DOCUMENT_THRESHOLD, MENTION_THRESHOLD = 0.3, 0.38
+DOCUMENT_THRESHOLD, MENTION_THRESHOLD = 0.25, 0.4
 _ROUNDS = 200
 _BOOSTING = {
     "objective": "binary",

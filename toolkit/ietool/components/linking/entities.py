@@ -13,8 +13,10 @@ from rapidfuzz import fuzz, process
 
 from ielang.plan import TableSource
 from ietool.errors import InputError
+from ietool.read.cells import is_blank
+from ietool.read.numbers import DecimalMark, decimal_mark, plain_numbers
 from ietool.read.tables import read_table
-from ietool.text.words import REMEMBERED, name_key
+from ietool.text.words import REMEMBERED, fold, name_key
 from ietool.values import gazetteer
 
 key_of = lru_cache(REMEMBERED)(name_key)
@@ -98,6 +100,8 @@ def read_entities(path: Path) -> EntityTable:
     table = read_table(TableSource(str(path)), ("id", "name"))
     columns = {name: table.find(name) for name in Entity._fields}
     columns |= {name: table.require(name) for name in ("id", "name")}
+    counts = [] if columns["popularity"] is None else table.column("popularity")
+    decimal = decimal_mark(counts) or ("comma" if table.separator == ";" else "point")
     entities: dict[str, Entity] = {}
     for row in table.rows:
         cells = {name: "" if at is None else row.cells[at] for name, at in columns.items()}
@@ -110,7 +114,7 @@ def read_entities(path: Path) -> EntityTable:
             tuple(filter(None, map(str.strip, cells["aliases"].split("|")))),
             cells["type"],
             cells["description"],
-            *(_number(cells[column], column, place) for column in _RANGES),
+            *(_number(cells[column], column, decimal, place) for column in _RANGES),
         )
         if entities.setdefault(entity.id, entity) != entity:
             remedy = "give each entity one row, with its other names under `aliases`"
@@ -120,12 +124,15 @@ def read_entities(path: Path) -> EntityTable:
     return EntityTable(entities.values())
 
 
-def _number(cell: str, column: str, place: str) -> float | None:
-    if not cell:
+def _number(cell: str, column: str, decimal: DecimalMark, place: str) -> float | None:
+    if is_blank(cell):
         return None
     low, high = _RANGES[column]
     try:
-        number = float(cell)
+        if column == "popularity":
+            number = float(plain_numbers(fold(cell), decimal))
+        else:  # Degrees have no thousands, so any comma in them is decimal.
+            number = float(fold(cell).replace(",", "."))
     except ValueError:
         number = math.nan
     if not (math.isfinite(number) and low <= number <= high):
