@@ -64,9 +64,9 @@ def test_with_no_id_column_ids_follow_the_keys(project):
 
 
 def test_ids_are_never_features(project):
-    before = [event.slots for event in project.run()]
+    before = {event.keys["river"]: event.slots for event in project.run()}
     project.write_rows([{**row, "id": f"n{99 - at}"} for at, row in enumerate(project.rows)])
-    assert [event.slots for event in project.run()] == before
+    assert {event.keys["river"]: event.slots for event in project.run()} == before
 
 
 def test_an_article_about_something_else_fills_nothing(project):

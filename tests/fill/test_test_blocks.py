@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+import ietool.domains
 import pytest
 from typer.testing import CliRunner
 
-import ietool.domains
 from ietool.cli import app
 
 DOMAINS = sorted(path.stem for path in Path(ietool.domains.__file__).parent.glob("*.ie"))

@@ -2,12 +2,11 @@
 
 import datetime
 import os
+import random
 
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
 
-from ietool import plugins
+from ietool.builtin.types import VALUE_TYPES
 from ietool.records import Case, Document, Event, Excerpt
 from ietool.text.tokens import Tokens
 
@@ -30,16 +29,26 @@ PIECES = [
 ]
 SPACES = ["", " ", " ", " ", "\n", "\r\n", "\n\n", "\u00a0", ". "]
 
-piece = st.tuples(st.sampled_from(PIECES) | st.text(max_size=2), st.sampled_from(SPACES))
-texts = st.lists(piece.map("".join), max_size=25).map("".join)
-days = st.sampled_from([None, datetime.date(2015, 3, 27), datetime.date.min, datetime.date.max])
-seeded = settings(
-    derandomize=True, deadline=None, max_examples=20 * int(os.environ.get("FUZZ_FACTOR", 1))
-)
+DAYS = [None, datetime.date(2015, 3, 27), datetime.date.min, datetime.date.max]
+# Each of these once gave a traceback, or a value that rested on the text beside it.
+FOUND = ["1 " + "trillion " * 40 + "days ago", "in March", "12 died, no", "deaths", "$", "5 of 100"]
 
 
-def tokens_of(*texts, day=None):
-    return Tokens([Case(Event("e"), (Excerpt(Document("d", t, date=day)),)) for t in texts])
+def tokens_of(*documents):
+    return Tokens([Case(Event("e"), (Excerpt(document),)) for document in documents])
+
+
+@pytest.fixture(scope="module")
+def documents():
+    """Seeded nonsense, in one batch for speed. Set FUZZ_FACTOR for a longer search."""
+    choose = random.Random(0)
+
+    def nonsense():
+        pieces = choose.choices(PIECES, k=choose.randrange(12))
+        return "".join(choose.choice(SPACES) + piece for piece in pieces)
+
+    texts = [nonsense() for _ in range(400 * int(os.environ.get("FUZZ_FACTOR", 1)))]
+    return [Document("d", text, date=choose.choice(DAYS)) for text in (*FOUND, *texts)]
 
 
 @pytest.fixture(scope="module", params=TYPES)
@@ -48,47 +57,43 @@ def each(request, slot_type):
 
 
 def test_every_built_in_type_is_held_to_this_contract(slot_type):
+    """But for `tagged`, which needs a trained component."""
     tried = {choice.name for line in TYPES for choice in slot_type(line, KNOWN).slot.type}
-    assert tried == set(plugins.descriptors("value_types"))
+    assert tried == {descriptor.name for descriptor in VALUE_TYPES} - {"tagged"}
 
 
 def test_it_finds_something_in_the_sample_and_nothing_in_nothing(each):
-    assert each.propose(tokens_of(SAMPLE))
-    assert each.propose(tokens_of("", " \n")) == each.propose(tokens_of()) == []
+    assert each.propose(tokens_of(Document("d", SAMPLE)))
+    assert each.propose(tokens_of(Document("d", " \n"))) == each.propose(tokens_of()) == []
     assert each.read("") is None
 
 
 def test_what_it_prints_is_read_back_as_the_same_value(each):
-    for found in each.propose(tokens_of(SAMPLE)):
+    for found in each.propose(tokens_of(Document("d", SAMPLE))):
         assert each.read(str(found.value.printed)).key == found.value.key
 
 
-@seeded
-@given(text=texts, day=days)
-@example(text="1 " + "trillion " * 40 + "days ago", day=datetime.date(2015, 3, 27))
-def test_candidates_are_spans_of_one_sentence_with_printable_values(each, text, day):
-    tokens = tokens_of(text, day=day)
+def test_candidates_are_spans_of_one_sentence_with_printable_values(each, documents):
+    tokens = tokens_of(*documents)
     for start, end, value, kind, qualifier, *_ in each.propose(tokens):
         assert start < end and tokens.word[start:end].all() and tokens.joined(start, end)
         assert value.key and kind and qualifier in (None, "at least", "about", "up to")
         assert str(value.printed) == " ".join(str(value.printed).split()) != ""
-        each.short_forms(value)
+        assert all(each.short_forms(value))
 
 
-@seeded
-@given(text=texts)
-def test_any_cell_is_a_value_or_none(each, text):
-    assert (value := each.read(text)) is None or value.key
+def test_any_cell_is_a_value_or_none(each, documents):
+    for document in documents[::4]:
+        assert (value := each.read(document.text)) is None or value.key
 
 
-@seeded
-@given(before=texts, text=texts, after=texts, day=days)
-@example(before="in March", text="12 died, no", after="deaths", day=None)
-@example(before="$", text="5 died of 100", after="or more", day=None)
-def test_other_events_texts_make_no_difference(each, before, text, after, day):
-    def found(tokens, case):
-        ours = (c for c in each.propose(tokens) if tokens.case[c.start] == case)
-        return [(tokens.offsets(c.start, c.end), *c[2:]) for c in ours]
+def test_other_events_texts_make_no_difference(each, documents):
+    def found(documents):
+        tokens = tokens_of(*documents)
+        return {
+            (tokens.document_of(c.start).text, tokens.offsets(c.start, c.end), *c[2:])
+            for c in each.propose(tokens)
+        }
 
-    alone = found(tokens_of(text, day=day), 0)
-    assert found(tokens_of(before, text, after, day=day), 1) == alone
+    differing = found(documents) ^ found(documents[::-1])
+    assert not sorted(differing, key=lambda candidate: len(candidate[0]))[:3]

@@ -61,7 +61,11 @@ class Count(ValueType):
         """A singular noun counts one. The span takes in its article: "a 9-year-old boy"."""
         words = tokens.folded
         for noun, end in tokens.find(self.units):
-            if words[noun] != words[end - 1] and words[end] in self.units:
+            if (
+                words[noun] != words[end - 1]
+                and words[end] in self.units
+                and tokens.joined(noun, end + 1)
+            ):
                 continue  # The noun of "a 9-year-old boy" is "boy".
             start = noun - 1
             while noun - start < 8 and ("-" in words[start : start + 2] or _modifier(words[start])):
@@ -94,7 +98,8 @@ def _stated(tokens: Tokens) -> list[Candidate]:
 
 
 def _is_fraction(tokens: Tokens, at: int) -> bool:
-    return tokens.folded[at] in _FRACTIONS and tokens.folded[at + 1] == "of"
+    words = tokens.folded
+    return words[at] in _FRACTIONS and words[at + 1] == "of" and tokens.joined(at, at + 2)
 
 
 def _in_code(tokens: Tokens, start: int, end: int, *, ranged: bool) -> bool:
@@ -104,20 +109,21 @@ def _in_code(tokens: Tokens, start: int, end: int, *, ranged: bool) -> bool:
     def tied(mark: int) -> bool:
         return words[mark] in ("-", ":", "/") and gap[mark] == gap[mark + 1] == Gap.NONE
 
-    if gap[end] == Gap.NONE and (words[end][:1].isalpha() or words[end] == "%"):
+    before = words[start - 1] if tokens.joined(start - 1, end) else ""
+    after = words[end] if tokens.joined(start, end + 1) else ""
+    if gap[end] == Gap.NONE and (after[:1].isalpha() or after == "%"):
         return True
     if tied(end) and ((words[end + 1][:1].isdigit() and not ranged) or words[end + 1] == "year"):
         return True
-    if words[end] in ("a.m.", "p.m.") or _is_fraction(tokens, end + tied(end)):
+    if after in ("a.m.", "p.m.") or (after and _is_fraction(tokens, end + tied(end))):
         return True
-    if words[start - 1] in MONTHS and words[start - 1] != "may":
-        is_day_or_year = len(words[start]) != 3 and "," not in words[start]
-        return is_day_or_year and tokens.joined(start - 1, end)
-    if words[start] == "one" and words[before := start - 1 - tied(start - 1)] == "no":
-        return tokens.joined(before, end)
+    if before in MONTHS and before != "may":
+        return len(words[start]) != 3 and "," not in words[start]  # A day or a year.
+    if before and words[start] == "one" and words[start - 1 - tied(start - 1)] == "no":
+        return True
     if tied(start - 1) and not ranged:
         return words[start - 2][-1:].isalnum() and words[start][0].isdigit()
-    return words[start - 1] in ("$", "£", "€") and tokens.joined(start - 1, end)
+    return before in ("$", "£", "€")
 
 
 def _sums(tokens: Tokens, terms: list[Candidate]) -> Iterator[Candidate]:

@@ -69,11 +69,13 @@ class Money(ValueType):
             if code := self._sign(tokens, start - length, start):
                 start -= length
                 break
-            if (name := tuple(words[end : end + length])) in self.codes and len(name[-1]) > 1:
+            name = tuple(words[end : end + length])
+            if name in self.codes and len(name[-1]) > 1 and tokens.joined(start, end + length):
                 code, end = self.codes[name], end + length
                 break
         else:
-            if words[end] in ("€", "£") and not words[end + 1][:1].isdecimal():
+            leads = words[end + 1][:1].isdecimal() and tokens.joined(end, end + 2)
+            if words[end] in ("€", "£") and not leads:
                 code, end = self.codes[words[end],], end + 1
             elif not (bound == "up to" and (code := self._sign(tokens, start - 3, start - 2))):
                 return None  # Only the end of a range, as in "$5-10", shares a sign.
