@@ -57,11 +57,12 @@ def ablate(
 ) -> list[Trial]:
     """The reference is the row before if `cumulative`, and otherwise the whole plan."""
     trials: list[Trial] = []
+    reference = -1 if cumulative else 0
     with open_job(plan, resources) as job:
         for name, variant in ablations(plan, cumulative=cumulative).items():
             its = _evaluate(job, variant)
-            reference = trials[-1 if cumulative else 0].evaluation if trials else None
-            trials.append(Trial(name, its, reference and paired_bootstrap(reference, its)))
+            p = paired_bootstrap(trials[reference].evaluation, its) if trials else None
+            trials.append(Trial(name, its, p))
     return trials
 
 

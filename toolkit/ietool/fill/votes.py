@@ -41,7 +41,7 @@ class NoisyOr(Aggregator):
         return options
 
     def _options(self, mentions: Mentions, scores: Floats, slot: int) -> Iterator[Option]:
-        """One for each case and value. Names that an alias joins have one key, and so are pooled."""
+        """One for each case and value. Names that an alias joins have one key, and so pool."""
         voters = defaultdict(list)
         order = np.argsort(-scores, kind="stable")
         for row in order[scores[order] > FAINT].tolist():

@@ -18,7 +18,7 @@ from ietool.supervise.labels import NIL, Labels
 
 
 class Crf(SequenceModel):
-    """Unlike in the other models, the previous label is that of the adjacent mention, NIL or not."""
+    """Here the previous label is that of the adjacent mention, NIL or not."""
 
     def __init__(self, groups: Sequence[FeatureGroup], *, rounds: int, damping: float) -> None:
         super().__init__(groups)

@@ -1,4 +1,4 @@
-"""Writes distant labels for other tools. Offsets slice a document's title or text as it was read."""
+"""Writes distant labels for other tools. Offsets slice a document's title or text as read."""
 
 from __future__ import annotations
 
