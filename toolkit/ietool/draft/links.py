@@ -21,6 +21,7 @@ from ietool.text.quoting import quote
 @dataclass(frozen=True)
 class Link:
     statement: str
+    note: str
     keys: tuple[str, ...] = ()
     """The columns that it needs as keys."""
     spent: str = ""
@@ -40,7 +41,7 @@ def survey(columns: Sequence[Column], index: Index, source: CorpusSource) -> Sur
     own_id = [column for column in columns if column.name == "id"]
     ids, listed = defaultdict(list), defaultdict(list)
     for column in columns:
-        can_be_id = column in own_id if own_id else column.distinct == 1
+        can_be_id = column in own_id if own_id else _identifies(column)
         for row, cell in enumerate(column.cells):
             for text in (text for names in cell for text in names):
                 if can_be_id:
@@ -59,7 +60,8 @@ def survey(columns: Sequence[Column], index: Index, source: CorpusSource) -> Sur
                     named[_by(field, column)][row].append(document.id)
         for name in {_short(document.id), _short(document.url)} - {""}:
             for column, row in listed.get(name, ()):
-                link = Link(f"documents listed in {_name(column.header)}", spent=column.name)
+                statement = f"documents listed in {_name(column.header)}"
+                link = Link(statement, "Each row names its documents.", spent=column.name)
                 named[link][row].append(document.id)
     return Survey(days, named)
 
@@ -75,7 +77,11 @@ def named_link(columns: Sequence[Column], found: Survey, index: Index) -> Link |
         numbered = all(c.shape == "whole" for c in columns if c.name in _read(link))
         # A listed document that is missing stops a run, so a column must hold little else.
         if reach >= (0.5 if link.spent else 0.1) and (agreement > 0.05 or not numbered):
-            merits[link] = reach * (0.1 + agreement), not link.spent, len(link.statement)
+            merits[link] = (
+                reach * (0.1 + agreement),
+                not link.spent,
+                link.statement != "documents by id",
+            )
     return max(merits, key=merits.__getitem__, default=None)
 
 
@@ -97,10 +103,12 @@ def _agreement(columns: Sequence[Column], documents: dict[int, list[str]], index
 
 def _by(field: str, column: Column) -> Link:
     """A row's id is in the column `id`, or else in its one key."""
-    statement = f"documents by {_name(field)}"
-    if column.name == "id":
-        return Link(statement)
-    return Link(statement, keys=(column.name,))
+    note = f"A document's `{field}` holds the `{column.header}` of its row."
+    return Link(f"documents by {_name(field)}", note, () if column.name == "id" else (column.name,))
+
+
+def _identifies(column: Column) -> bool:
+    return column.distinct == 1 and len(column.texts) == len(column.cells)
 
 
 def _read(link: Link) -> tuple[str, ...]:

@@ -73,7 +73,9 @@ def with_aliases(column: Column, declaration: Declaration, sample: Sample) -> De
         after = sample.trial(wider)
         if after.lift - before.lift >= max(_worth(rule), 0.5 / max(after.known, 1)):
             declaration, before = wider, after
-    return declaration
+    words = [rule.removeprefix("drop ") for rule in declaration.aliases if rule.startswith("drop")]
+    others = tuple(rule for rule in declaration.aliases if not rule.startswith("drop"))
+    return replace(declaration, aliases=others + (f"drop {', '.join(words)}",) * bool(words))
 
 
 def _worth(rule: str) -> float:
@@ -123,10 +125,13 @@ def _place(column: Column) -> str | None:
     for level in ("country", "region"):
         if sum(any(p.level == level for p in each) for each in listed) >= 0.9 * len(places):
             return f"place({level})"
-    towns = sum(any(place.level in ("town", "county") for place in each) for each in listed)
-    areas = sum(each[0].level in _AREAS for each in listed)
+    # A region is often named after its chief town.
+    towns = sum(
+        any(p.level not in _AREAS and 20 * p.population >= each[0].population for p in each)
+        for each in listed
+    )
     bare = sum("," not in text for text in column.texts) > 0.9 * len(column.texts)
-    return "place(town)" if bare and towns > 0.9 * len(listed) > 6 * areas else "place"
+    return "place(town)" if bare and towns > 0.85 * len(listed) else "place"
 
 
 def _mostly_lower_case(column: Column) -> bool:

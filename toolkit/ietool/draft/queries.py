@@ -9,10 +9,12 @@ from __future__ import annotations
 import datetime
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+
+import numpy as np
 
 from ietool.draft.columns import Column, is_date
 from ietool.draft.links import Link
@@ -24,9 +26,7 @@ from ietool.text.english import FUNCTION_WORDS, MONTHS
 from ietool.text.quoting import quote
 
 ROWS = 80
-SURPRISE = 2.0
-"""A document must be this much rarer, in nats, than the best that chance would bring."""
-COLUMN_COST = 0.06
+COLUMN_COST = 0.05
 """The F1 that a column must add, since one that the query reads cannot be filled."""
 WINDOWS = ((0, 7), (0, 30), (7, 7), (0, 365), (30, 30))
 """Days before and after."""
@@ -116,8 +116,16 @@ class _Search:
                 yield _Window(text, frozenset({column.name}), frozenset(lags.keys() - inside))
 
     def relevant(self) -> set[Hit]:
-        enough = math.log(len(self.index)) + SURPRISE
-        return {hit for hit in self.evidence if self._surprise(hit) >= enough}
+        """Chance is measured on made-up rows, whose columns come from different real ones."""
+        place = {row: at for at, row in enumerate(self.rows)}
+        shift = {column.name: at for at, column in enumerate(self.columns)}
+        made_up: list[dict[str, float]] = [defaultdict(float) for _ in self.rows]
+        for (row, name), surprises in self.evidence.items():
+            for column, surprise in surprises.items():
+                made_up[(place[row] + 7 * shift[column]) % len(place)][name] += surprise
+        chance = float(np.quantile([max(each.values(), default=0) for each in made_up], 0.8))
+        enough = min(chance, 2 * math.log(len(self.index))) + 1e-6
+        return {hit for hit in self.evidence if self._surprise(hit) > enough}
 
     def _note(self, hit: Hit, column: Column, documents: float) -> None:
         surprises = self.evidence.setdefault(hit, {})
@@ -162,19 +170,29 @@ def learned_link(
         return None
     read = window.columns.union(*(term.columns for term in chosen))
     query = " or ".join(term.text for term in chosen) + window.text
-    return Link(f"documents mentioning {query}", tuple(c.name for c in columns if c.name in read))
+    hits = frozenset().union(*(term.hits for term in chosen)) - window.outside
+    note = (
+        "Nothing ties documents to rows, so they are searched for. For the "
+        f"{len(search.rows)} rows tried, this query finds {len(hits)} documents, of which "
+        f"{len(hits & relevant)} clearly agree with their row; it misses {len(relevant - hits)} "
+        "that do. A column that the query reads is given, and is never filled."
+    )
+    keys = tuple(column.name for column in columns if column.name in read)
+    return Link(f"documents mentioning {query}", note, keys)
 
 
 def _best_union(
     terms: Sequence[_Term], window: _Window, relevant: set[Hit], costs: dict[str, float]
 ) -> tuple[float, list[_Term]]:
-    """Greedily, up to three alternatives. Rows count equally, however many documents they have."""
+    """Greedily, up to three alternatives. The F1 is half by row and half by document."""
     wanted = Counter(row for row, _ in relevant)
 
     def merit(chosen: list[_Term]) -> float:
         hits = frozenset().union(*(term.hits for term in chosen)) - window.outside
         found, right = (Counter(row for row, _ in some) for some in (hits, hits & relevant))
-        f1 = sum(2 * right[row] / (found[row] + wanted[row]) for row in wanted) / (len(wanted) or 1)
+        f1 = sum(2 * right[row] / (found[row] + wanted[row]) for row in wanted)
+        f1 /= len(wanted) or 1
+        f1 = (f1 + 2 * right.total() / (len(hits) + len(relevant) or 1)) / 2
         read = window.columns.union(*(term.columns for term in chosen))
         return f1 - sum(costs[name] for name in sorted(read)) - 0.01 * len(chosen)
 

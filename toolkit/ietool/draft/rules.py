@@ -57,7 +57,11 @@ def implications(slots: Sequence[Declaration], sample: Sample) -> Iterator[Remar
 def _unstated(slot: Declaration, cells: dict[int, str], sample: Sample) -> Iterator[str]:
     """Zero, or the common values of a column of categories that are not simply copied."""
     rows = Counter(cells.values())
-    if slot.type.startswith("count") and not slot.options and 0 < rows["0"] < len(cells):
+    if (
+        slot.type.startswith("count")
+        and "default 0" not in slot.options
+        and 0 < rows["0"] < len(cells)
+    ):
         yield "0"
     if slot.type.endswith("known") and not slot.many:
         for value, times in rows.most_common(6):

@@ -10,8 +10,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from ielang.plan import Slot
 from ietool.draft.outline import Declaration, Outline, Remark
+from ietool.mentions.schema import known_names
 from ietool.records import Case, Cell, Document
 from ietool.retrieve.phrases import Haystack
 from ietool.supervise.cells import KnownCell
@@ -58,7 +58,8 @@ class Sample:
     def slot_type(self, declaration: Declaration) -> SlotType:
         alone = (replace(declaration, key=False),)
         plan = replace(self.outline, link=Remark(""), declarations=alone, remarks=()).plan()
-        return SlotType(Setting(plan.slots[0], {}, plan.corpus.dates))
+        known = known_names(plan.slots, [case.event for case in self.cases])
+        return SlotType(Setting(plan.slots[0], known.get(declaration.name, {}), plan.corpus.dates))
 
     def trial(self, declaration: Declaration, cells: Sequence[Cell] | None = None) -> Trial:
         slot_type = self.slot_type(declaration)
@@ -93,7 +94,8 @@ class Sample:
     def _proposed(self, slot_type: SlotType) -> list[dict[Value, Candidate]]:
         """By case: the first candidate for each value."""
         slot = slot_type.slot
-        family = repr(Slot("", slot.type, "", alias_pairs=slot.alias_pairs))
+        own = any(choice.name == "known" for choice in slot.type)
+        family = repr((slot.type, slot.alias_pairs, own and slot.name))
         if family not in self._candidates:
             by_case: dict[int, dict[Value, Candidate]] = defaultdict(dict)
             case = self.tokens.case.tolist()

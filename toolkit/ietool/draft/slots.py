@@ -11,6 +11,7 @@ from ietool.draft.outline import Declaration
 from ietool.draft.sample import Sample, Trial
 from ietool.text.words import name_key
 
+USUALLY = 0.85
 COPIED = 0.97
 """A column with this share of its values in the text was written from the text."""
 
@@ -32,6 +33,9 @@ def declare(column: Column, guess: Declaration, sample: Sample, *, splits: bool)
     if typed.type == "count" and _silence_means_zero(column, trial):
         note = "Zero is common and other counts are stated, so silence is taken to mean zero."
         return replace(typed.noting(note), options=("default 0",))
+    if all(column.cells) and not typed.many and trial.known >= 50 and trial.share >= USUALLY:
+        note = "No row lacks it, so a doubtful value is given too."
+        return replace(typed.noting(note), options=("threshold 0.1",))
     return typed
 
 
@@ -79,4 +83,4 @@ def _blank_means_none(column: Column, copied: list[bool]) -> bool:
 
 def _silence_means_zero(column: Column, trial: Trial) -> bool:
     zeros = column.texts.count("0") / len(column.texts)
-    return zeros >= 0.25 and trial.known >= 15 and trial.share >= 0.8
+    return zeros >= 0.25 and trial.known >= 15 and trial.share >= USUALLY

@@ -72,7 +72,7 @@ def draft(outline: Outline, table: Table, index: Index, progress: Progress = sil
     ]
     keys = _keys(found, columns, table)
     guesses = [replace(first_guess(column), key=column.name in keys) for column in columns]
-    outline = _declaring(replace(outline, link=Remark("", (found.statement,))), guesses)
+    outline = _declaring(replace(outline, link=Remark(found.note, (found.statement,))), guesses)
 
     events, wide = _sample(outline, index)
     narrow = Sample(outline, within(wide.cases, characters=TYPING))

@@ -23,6 +23,9 @@ ALIKE = 80
 NEAR = 0.1
 """How far apart two amounts may be, as a share of the table's."""
 
+_PIECES = frozenset({"head", "tail", "inner"})
+"""The kinds of candidate that are part of a longer name, which may be another thing's."""
+
 
 class Missing(NamedTuple):
     """A known value that no mention matches: its case, and its place in the cell."""
@@ -46,7 +49,8 @@ def near_misses(
 ) -> list[NearMiss]:
     """Those with a remedy come first, and then those of the most rows."""
     mentions, number = lesson.mentions, lesson.mentions.schema.number[slot]
-    ours = np.flatnonzero(mentions.slots[:, number])
+    whole = np.array([_PIECES.isdisjoint(each.kind.split()) for each in mentions.manners], bool)
+    ours = np.flatnonzero(mentions.slots[:, number] & whole[mentions.manner])
     ours = ours[np.argsort(mentions.case[ours], kind="stable")]
     edges = np.searchsorted(mentions.case[ours], np.arange(len(mentions.tokens.cases) + 1))
     rows, likeness = Counter[NearMiss](), dict[NearMiss, float]()
@@ -98,7 +102,7 @@ def _same_thing(one: str, other: str, score: float) -> bool:
     """One is misspelled, or has fewer words. Names with different numbers are different things."""
     fewer, more = sorted((one.split(), other.split()), key=len)
     if len(fewer) < len(more) and set(fewer) <= set(more):
-        return score >= 65
+        return score >= 65 and all(map(str.isalpha, set(more) - set(fewer)))
     return score >= ALIKE and re.findall(r"\d+", one) == re.findall(r"\d+", other)
 
 

@@ -1,0 +1,194 @@
+"""`ietool init` on a domain that it has never seen, and on the sample."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from typer.testing import CliRunner
+
+from ietool import api
+from ietool.cli import app
+from ietool.draft.columns import shape_of, slot_name
+from ietool.draft.outline import Declaration
+from ietool.errors import InputError
+from ietool.specs import LIBRARY, compile_text, format_spec, load_plan
+
+FEW = ["id", "split", "Town", "staff"]
+
+
+@pytest.fixture(scope="module")
+def whole(fires, drafted):
+    return drafted(*fires())
+
+
+def types(plan):
+    return {
+        slot.name: [
+            next(
+                filter(None, map(c.parameters.get, ("label", "unit", "currency", "level"))), c.name
+            )
+            for c in slot.type
+        ]
+        for slot in (*plan.keys, *plan.slots)
+    }
+
+
+def test_each_column_gets_its_type(whole):
+    assert {name: union[0] for name, union in types(whole[1]).items()} == {
+        "Town": "town",
+        "date_of_fire": "date",
+        "owner": "ORG",
+        "chief": "PERSON",
+        "flame_height": "metres",
+        "loss": "EUR",
+        **dict.fromkeys(("staff", "visitors", "no_evacuated", "hurt"), "count"),
+        **dict.fromkeys(("goods", "cause"), "known"),
+    }
+    assert [slot.name for slot in whole[1].slots if slot.many] == ["goods"]
+
+
+def test_columns_that_no_text_could_fill_are_named_and_left_out(whole):
+    text = whole[0].read_text(encoding="utf-8")
+    for header in ("File ref", "link", "kind", "remarks"):
+        assert f"# `{header}` is left out" in text
+
+
+def test_the_spec_is_formatted_and_can_move_with_its_data(whole):
+    assert not format_spec(whole[0], write=False)
+    assert 'events "table.csv"' in whole[0].read_text(encoding="utf-8")
+
+
+def test_the_link_the_sum_and_the_rules_are_found(whole):
+    plan = whole[1]
+    assert (plan.documents.mode, plan.documents.field) == ("by", "story")
+    assert [c.text for c in plan.constraints] == ["no_evacuated = staff + visitors"]
+    implied = {(rule.slot, rule.value) for rule in plan.rules}
+    assert implied == {("hurt", "0"), ("cause", "Arson"), ("cause", "Electrical")}
+
+
+def test_the_spec_fills_the_test_rows_as_it_is(whole):
+    folder = whole[0].parent
+    resources = api.Resources(cache=folder / "cache", workers=1)
+    results = api.run(whole[0], out=folder / "out", resources=resources)
+    assert len(results) == 12
+    assert results.evaluation.overall().f1 > 0.9
+
+
+def test_the_test_rows_and_the_order_of_rows_change_no_statement(fires, drafted):
+    rows, documents = fires()
+    keep = [*FEW, "hurt", "owner"]
+    other = [{**r, "hurt": 0, "owner": "x | y"} if r["split"] == "test" else r for r in rows]
+    one, two = (drafted(table, documents, keep)[1] for table in (rows, other[::-1]))
+    assert (one.slots, one.rules, one.triggers) == (two.slots, two.rules, two.triggers)
+
+
+def test_a_column_that_lists_documents(fires, drafted):
+    rows, documents = fires()
+    for row, document in zip(rows, documents, strict=True):
+        row["Source files"] = document["id"]
+        del document["story"]
+    rows[1]["Source files"] += " | d2"
+    _, plan = drafted(rows, documents, ["Source files", "Town", "staff"])
+    assert (plan.documents.mode, plan.documents.field) == ("listed", "Source files")
+    assert list(types(plan)) == ["Town", "staff"]
+
+
+def test_an_id_column_under_another_name_becomes_the_key(fires, drafted):
+    rows, documents = fires()
+    _, plan = drafted([{"Case": r["id"], **r} for r in rows], documents, ["Case", "Town", "staff"])
+    assert (plan.documents.field, [key.name for key in plan.keys]) == ("story", ["Case"])
+
+
+def test_unrelated_numbering_is_no_link_and_a_query_is_learned(fires, drafted):
+    rows, documents = fires()
+    for number, (row, document) in enumerate(zip(rows, documents, strict=True)):
+        row["id"], document["id"] = number, str(number * 5 % 72)
+        del document["story"]
+    _, plan = drafted(rows, documents, [*FEW, "Date of fire", "owner", "chief", "visitors"])
+    assert plan.documents.mode == "mentioning"
+    assert plan.documents.given == ("Town", "date_of_fire")
+    assert plan.documents.window.after == 7
+
+
+def test_a_query_reads_only_what_the_rows_to_fill_have(fires, drafted):
+    rows, documents = fires()
+    rows = [{**r, "Town": "", "Date of fire": ""} if r["split"] == "test" else r for r in rows]
+    documents = [{**document, "story": ""} for document in documents]
+    _, plan = drafted(rows, documents, [*FEW, "Date of fire", "chief", "visitors"])
+    assert plan.documents.given == ("chief",)
+
+
+@pytest.mark.parametrize("splits", [True, False])
+def test_a_blank_means_none_unless_blanks_are_what_is_to_be_filled(fires, drafted, splits):
+    rows, documents = fires()
+    for row in rows[::4]:
+        row["chief"] = ""
+    _, plan = drafted(rows, documents, ["id", "chief", *["split"] * splits])
+    assert plan.slots[0].blank_means_none == splits
+
+
+def test_zero_is_the_default_where_other_counts_are_always_stated(fires, drafted, whole):
+    rows, documents = fires()
+    for row, document in zip(rows, documents, strict=True):
+        document["text"] += f" Medics saw {row['hurt']} people." * bool(row["hurt"])
+    assert drafted(rows, documents, ["id", "hurt"])[1].slots[0].default == "0"
+    assert not any(slot.default for slot in whole[1].slots)
+
+
+def test_alternatives_units_and_odd_cells(fires, drafted):
+    rows, documents = fires()
+    for row in rows:
+        metres = row["Flame height"]
+        row["Flame height"] = f"{metres} m ~ {round(metres * 0.328) * 10} ft"
+        row["owner"] += f" | {row['owner'].split()[0]}"
+        row["Town"] += " | France"
+    rows[1]["Date of fire"] = "last spring"
+    _, plan = drafted(rows, documents, ["id", "Flame height", "owner", "Town", "Date of fire"])
+    assert not any(slot.many for slot in plan.slots)
+    assert plan.slots[0].type[0].parameters == {"unit": "m", "within": 1}
+    assert types(plan)["date_of_fire"] == ["date", "words"]
+
+
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [
+        (lambda rows: [], "no rows to learn from"),
+        (lambda rows: [{**row, "split": "test"} for row in rows], "no rows to learn from"),
+        (lambda rows: [{**row, "Town": "", "staff": ""} for row in rows], "no column to fill"),
+        (lambda rows: [{**r, "id": f"x{r['id']}", "Town": ""} for r in rows], "nothing links"),
+    ],
+)
+def test_a_table_that_cannot_be_drafted_from_is_refused(fires, drafted, change, problem):
+    rows, documents = fires()
+    with pytest.raises(InputError, match=problem):
+        drafted(change(rows), documents, FEW)
+
+
+def test_the_command_learns_the_samples_template_and_never_overwrites(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    data = LIBRARY / "planecrash"
+    call = ["init", "mine", "--events", str(data / "events.csv"), "--corpus", str(data / "news")]
+    assert 'mentioning "Flight {flight_number}"' in CliRunner().invoke(app, call).output
+    assert types(load_plan("mine.ie"))["flight_number"] == ["code"]
+    (tmp_path / "mine.ie").write_text("# edited", encoding="utf-8")
+    assert "already exists" in str(CliRunner().invoke(app, call).exception)
+    assert (tmp_path / "mine.ie").read_text(encoding="utf-8") == "# edited"
+
+
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        *(("1,200", "whole"), ("6.5", "decimal"), ("007", "code"), ("N739PA", "code")),
+        *(("24 March 2015", "date"), ("3/4/2012", "date"), ("$1.5 million", "amount")),
+        *(("160 mph", "amount"), ("Boeing 737", "name"), ("May", "name")),
+    ],
+)
+def test_shapes(text, shape):
+    assert shape_of(text) == shape
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]), min_size=1).map(str.strip))
+def test_any_header_gives_a_slot_that_compiles(header):
+    if header and (name := slot_name(header)) not in ("id", "split"):
+        lines = Declaration(name, header, "count", notes=(header,)).lines()
+        assert compile_text("\n".join(lines)).slots[0].column == header
