@@ -33,6 +33,9 @@ def train(
             "that stand in for labels.",
         ),
     ] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The column that has those names or words.")
+    ] = None,
     neural: Annotated[bool, typer.Option("--neural", help="Use a pretrained encoder.")] = False,
     encoder: Annotated[
         str | None, typer.Option(metavar="NAME", help="That encoder's name or folder.")
@@ -51,6 +54,7 @@ def train(
             out=out,
             dev=dev,
             entities=entities,
+            column=column,
             neural=neural,
             encoder=encoder,
             epochs=epochs,

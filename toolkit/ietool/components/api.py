@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from ietool.components.folder import load_component, read_manifest, replaceable, save_component
 from ietool.components.protocol import TAGGERS, Component, Options, kind_named
-from ietool.components.standoff import Record, Span, read_records, write_records
+from ietool.components.standoff import Record, Span, read_corpus, read_records, write_records
 from ietool.errors import InputError
 from ietool.runtime.progress import Progress, silent
 
@@ -30,17 +30,24 @@ def train_component(
     out: Path | str,
     dev: Path | str | None = None,
     entities: Path | str | None = None,
+    column: str | None = None,
     neural: bool = False,
     encoder: str | None = None,
     epochs: int | None = None,
     progress: Progress = silent,
 ) -> Trained:
-    """Naming an `encoder` implies `neural`."""
-    module = kind_named(kind)
+    """Naming an `encoder` implies `neural`. A tagger given `entities` takes any corpus."""
+    module, listed = kind_named(kind), bool(entities) and kind in TAGGERS
+    if column is not None and not listed:
+        raise InputError("--column is for a tagger's list of names", remedy="give --entities too")
+    if epochs is not None and not (neural or encoder):
+        raise InputError("only neural training has epochs", remedy="add --neural")
     replaceable(Path(out))  # Before the long work, not after it.
-    records, held_out = _some_records(Path(train)), _some_records(Path(dev)) if dev else []
+    records = _some_records(Path(train), read_corpus if listed else read_records)
+    held_out = _some_records(Path(dev), read_records) if dev else []
     options = Options(
         entities=Path(entities) if entities else None,
+        column=column,
         neural=neural or encoder is not None,
         encoder=encoder,
         epochs=epochs,
@@ -91,7 +98,7 @@ def _merged(kind: str, record: Record, predicted: Record) -> Record:
     return replace(record, spans=spans, fields={**record.fields, **predicted.fields})
 
 
-def _some_records(path: Path) -> list[Record]:
-    if not (records := list(read_records(path))):
+def _some_records(path: Path, read: Callable[[Path], Iterator[Record]]) -> list[Record]:
+    if not (records := list(read(path))):
         raise InputError("the file has no records", path, "write one JSON object a line")
     return records

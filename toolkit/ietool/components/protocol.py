@@ -29,6 +29,8 @@ TAGGERS = ("triggers", "entities")
 class Options:
     entities: Path | None = None
     """A table: the entities to link to, or the names or seed words that stand in for labels."""
+    column: str | None = None
+    """The column of that table that has the names or seed words. None is `name`."""
     neural: bool = False
     encoder: str | None = None
     """A pretrained encoder's name or folder. None is the kind's default."""

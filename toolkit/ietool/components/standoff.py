@@ -9,7 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ielang.plan import CorpusSource
 from ietool.errors import InputError
+from ietool.read.corpus import CorpusFile, reader_targets
+from ietool.read.files import kind_of
+from ietool.read.folders import list_files
 from ietool.read.jsonfiles import json_lines
 from ietool.runtime.atomic import atomic_file
 
@@ -52,6 +56,19 @@ def read_records(path: Path) -> Iterator[Record]:
             problem = "`text` holds half of a surrogate pair"
             raise InputError(problem, place, "restore the whole character, or remove it")
         yield Record(text, tuple(_span(span, text, place) for span in spans or ()), fields, place)
+
+
+def read_corpus(path: Path) -> Iterator[Record]:
+    """The texts of anything that a spec's `corpus` can name."""
+    source = CorpusSource((str(path),))
+    for file, name in list_files(source.paths).items():
+        if path.is_dir() and kind_of(file) not in reader_targets():
+            continue
+        for found in CorpusFile(file, name, source).documents():
+            if isinstance(found, InputError):
+                raise found
+            document, place = found
+            yield Record(f"{document.title}\n\n{document.text}".strip(), place=place)
 
 
 def write_records(records: Iterable[Record], path: Path) -> int:

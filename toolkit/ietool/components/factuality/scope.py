@@ -19,6 +19,8 @@ _FARTHEST = 200
 """Characters on each side of a span that are searched for cues."""
 _PHRASE, _SUBJECT = 3, 8
 """The most words in a short phrase, and between a subject's start and its verb."""
+_DEGREES = frozenset("many much few high low far".split())
+_PRESUPPOSING = frozenset("and that its their his her".split())
 _ENDS_SUBJECT = frozenset(', . ! ? " to that if i we you he she it they'.split())
 
 
@@ -104,11 +106,11 @@ def _preceding(words: list[str], cues: dict[int, Cue], span: int) -> Iterator[in
                 yield at
                 negatable = False
         elif word in boundaries or word in (".", "!", "?", ","):
-            if not (word == "as" and {"many", "much"} & {words[at - 1], words[at + 1]}):
+            if not (word == "as" and _DEGREES & {words[at - 1], words[at + 1]}):
                 return
         elif word == "and" and not _lexicon().auxiliaries.isdisjoint(words[at + 1 : span + 3]):
             return
-        elif word in ("and", "that") or (word == "of" and words[at + 1] in ("the", "its")):
+        elif word in _PRESUPPOSING or words[at : at + 2] == ["of", "the"]:
             negatable = False  # In "none of the 40 lived", the 40 are not in doubt.
         elif word in PREPOSITIONS and word not in ("to", "of") and span - at > 1:
             negatable = False
@@ -126,7 +128,14 @@ def _following(words: list[str], cues: dict[int, Cue], span: int) -> list[int]:
             in_verb = True
         elif word in lexicon.auxiliaries or (found and word == "to"):
             in_verb = True
-        elif in_verb or word in lexicon.boundaries or word in _ENDS_SUBJECT or at - span > _SUBJECT or word.endswith("ed") or (word in ARTICLES and at == span + 1):
+        elif (
+            in_verb
+            or word in lexicon.boundaries
+            or word in _ENDS_SUBJECT
+            or at - span > _SUBJECT
+            or word.endswith("ed")
+            or (word in ARTICLES and at == span + 1)
+        ):
             break
     tail = _trailing_clause(words, span)
     found += [at for at in tail if at in cues and cues[at].reach == "report" and at not in found]

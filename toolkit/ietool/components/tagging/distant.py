@@ -11,13 +11,13 @@ from ietool.components.tagging.tagger import Reader
 from ietool.runtime.progress import Progress
 from ietool.text.tokens import Tokens
 
-_FOLDS, _SURE, _DOUBTFUL = 3, 0.5, 0.2
+_FOLDS, _DOUBTFUL = 3, 0.2
 
 
 def distant_tags(
     tokens: Tokens, inputs: Inputs, bounds: Ints, tags: Ints, progress: Progress
 ) -> Ints:
-    """Unlisted words that behave like listed ones gain their tag, or lose their own.
+    """Unlisted words that behave like listed ones get an unknown tag, in place of "outside".
 
     Each word is judged by a tagger that never learned that word's tag. So listed and unlisted
     words meet it on equal terms, and the listed ones show what score a true name gets.

@@ -11,6 +11,7 @@ import numpy as np
 from ielang.plan import TableSource
 from ietool.arrays import Flags
 from ietool.errors import InputError
+from ietool.read.cells import is_blank
 from ietool.read.files import kind_of, read_text
 from ietool.read.tables import read_table
 from ietool.text.english import FUNCTION_WORDS
@@ -65,27 +66,31 @@ def akin(tokens: Tokens, words: Iterable[str], likeness: float) -> Flags:
     return np.asarray((nearest >= likeness)[places] & ~tokens.among(FUNCTION_WORDS))
 
 
-def read_list(path: Path) -> dict[str, str | None]:
+def read_list(path: Path, column: str | None = None) -> dict[str, str | None]:
     """Each entry with its label, if it has one. A `.txt` file has one entry a line."""
     if kind_of(path) == ".txt":
         rows = [(line, "") for line in read_text(path, "utf-8").splitlines()]
     else:
-        table = read_table(TableSource(str(path)), _NAME_COLUMNS)
+        table = read_table(TableSource(str(path)), [column] if column else _NAME_COLUMNS)
 
-        def column(*names: str) -> list[str]:
+        def first_of(*names: str) -> list[str]:
             name = next((name for name in names if table.find(name) is not None), None)
             return table.column(name) if name else []
 
-        if not (cells := column(*_NAME_COLUMNS)):
-            remedy = "head the column of names `name`, or put one a line in a .txt file"
-            raise InputError("the table has no rows in a column `name`", path, remedy)
-        labels = column("label", "type") or [""] * len(cells)
-        rows = [*zip(cells, labels, strict=True), *zip(column("aliases"), labels, strict=False)]
+        if column:
+            rows = [(cell, "") for cell in table.column(column)]
+        elif cells := first_of(*_NAME_COLUMNS):
+            labels = first_of("label", "type") or [""] * len(cells)
+            rows = [*zip(cells, labels, strict=True)]
+            rows += zip(first_of("aliases"), labels, strict=False)
+        else:
+            remedy = "name the column with --column, or put one entry a line in a .txt file"
+            raise InputError("the table has nothing in a column `name`", path, remedy)
     entries = {
         name.strip(): label or None
         for cell, label in rows
         for name in cell.replace(" ~ ", "|").split("|")
-        if folded_words(name)
+        if folded_words(name) and not is_blank(name)
     }
     if not entries:
         raise InputError("the list is empty", path, "write one name or word a line")

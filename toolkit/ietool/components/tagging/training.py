@@ -34,7 +34,7 @@ def train_tagger(
     tokens, listed = tokenise(train), None
     bounds, bare = windows(tokens), describe(tokens)
     if options.entities:
-        entries = read_list(options.entities)
+        entries = read_list(options.entities, options.column)
         labels = tuple(sorted({own or label for own in entries.values()}))
         listed = Listed({e: labels.index(own or label) for e, own in entries.items()}, inflected)
         if not (spans := listed.with_entries(tokens)):
