@@ -56,3 +56,12 @@ def test_known_rows_that_break_a_constraint_are_listed(project):
     project.edit("events.csv", "Corve,5,220", "Corve,500,220")
     (note,) = [note for note in project.run().notes if "dead <= homeless" in note]
     assert "corve" in note.lower() or "events.csv:4" in note
+
+
+def test_a_derived_amount_keeps_its_currency_and_currencies_are_not_mixed(values):
+    spec = """slot paid, owed, price : money
+prefer paid : "paid" @
+prefer price : "of" @
+constraint paid + owed = price"""
+    assert values(spec, "They paid €4 of €10.").get("owed") in ("6 EUR", None)
+    assert "owed" not in values(spec, "They paid €4 of $10.")

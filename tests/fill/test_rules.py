@@ -70,3 +70,16 @@ def test_a_correction_beats_forbid(project):
     results = project.run()
     assert [(a.value, a.source) for a in results["lorn"].slots["dead"]] == [(14, "manual")]
     assert 13 not in [answer.value for answer in results["kell"].slots["dead"]]
+
+
+def test_a_rule_alone_gives_a_whole_name(values):
+    spec = 'slot by : ORG\nprefer by : "by" @'
+    assert values(spec, "It was run by Norvale Air Lines.") == {"by": "Norvale Air Lines"}
+
+
+def test_a_rule_for_one_term_of_a_list_does_not_take_the_sum(values):
+    spec = 'slot crew, saved : count\nprefer crew : @ "crew"\nprefer saved : @ "were saved"'
+    assert values(spec, "All 144 passengers and 6 crew were saved.") == {
+        "crew": "6",
+        "saved": "150",
+    }

@@ -41,8 +41,9 @@ def test_with_no_test_rows_the_dev_rows_are_scored(project):
 
 def test_with_no_split_blank_cells_are_filled_and_known_ones_stay(project):
     project.write_rows(without(project.rows, "split"))
-    project.edit("events.csv", "Lorn,14,310", "Lorn,,999")
+    project.edit("events.csv", "Lorn,14,310", "Lorn,,over 999")
     results = project.run()
+    assert results["lorn"].slots["homeless"][0].qualifier == "at least"
     assert (printed(results["lorn"])["dead"], printed(results["lorn"])["homeless"]) == ([14], [999])
     assert results.evaluation.method == "cross-validation"
     assert results.evaluation.by_slot()["dead"].known == 11
@@ -75,3 +76,19 @@ def test_an_article_about_something_else_fills_nothing(project):
     text = "Lorn won the cup on Sunday. The club sold 40 shirts to 900 people, said Acme Sports."
     project.write_documents([*documents, {**last, "text": text}])
     assert not any(project.run()["lorn"].slots.values())
+
+
+@pytest.mark.parametrize("table", ["only test rows", "only keys"])
+def test_with_nothing_to_learn_from_the_rules_fill_the_rows(project, table):
+    project.edit("flood.ie", "model", 'prefer dead : "killed" @\nmodel')
+    project.edit("events.csv", ",train,", ",test,")
+    if table == "only keys":
+        blanks = dict.fromkeys(("dead", "homeless", "agency", "cause"), "")
+        project.write_rows([{**row, **blanks} for row in without(project.rows, "split")])
+    assert printed(project.run()["lorn"])["dead"] == [14]
+
+
+def test_a_run_with_no_row_to_fill_says_so_or_scores_itself(project):
+    project.edit("events.csv", ",test,", ",train,")
+    results = project.run()
+    assert results.evaluation or any("split" in note for note in results.notes)

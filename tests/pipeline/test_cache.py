@@ -6,6 +6,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from ietool import InputError
 from ietool.text import parser
 
 EDITS = {
@@ -94,6 +95,11 @@ def test_a_damaged_cache_is_made_again(project, damage):
     for path in databases:
         path.write_bytes(damage(path.read_bytes()))
     assert outcome(project.run("again")) == first
+
+
+def test_a_cache_that_cannot_be_made_is_named(project):
+    with pytest.raises(InputError, match=r"(?s)causes\.txt.*--cache"):
+        project.run(cache="causes.txt")
 
 
 def test_a_result_file_that_was_removed_is_written_again(project):

@@ -25,7 +25,11 @@ _REMEDIES = {
 
 def connect(path: Path) -> sqlite3.Connection:
     """Opens or creates a database. Only for data that can be made again: damage empties it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        remedy = _REMEDIES[sqlite3.SQLITE_CANTOPEN]
+        raise InputError(error.strerror or str(error), path.parent, remedy) from error
     # SQLite does not wait its turn when two processes switch a new file to WAL at once.
     with FileLock(path.parent / ".lock"), explained(path):
         try:

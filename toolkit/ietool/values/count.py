@@ -37,7 +37,7 @@ class Count(ValueType):
 
     def read(self, text: str) -> Value | None:
         if digits := read_digits(text):
-            value = count(int(digits[0])) if digits[0].is_integer() else None
+            value = count(int(digits[0])) if _is_count(digits[0]) else None
         else:
             value = next((found.value for found in _stated(tokens_of(text))), None)
         return value if value and int(value.printed) >= self.least else None
@@ -78,6 +78,11 @@ class Count(ValueType):
                 yield Candidate(noun, end, count(1), "bare-one")
 
 
+def _is_count(amount: float) -> bool:
+    """Longer runs of digits are serial numbers, and would not survive as floats."""
+    return amount.is_integer() and amount < 1e15
+
+
 def _modifier(word: str) -> bool:
     return word.isalnum() and word not in FUNCTION_WORDS and word not in NUMBER_WORDS
 
@@ -85,7 +90,7 @@ def _modifier(word: str) -> bool:
 def _stated(tokens: Tokens) -> list[Candidate]:
     found = []
     for start, end, amount, spelled, _, bound in tokens.once(find_numbers):
-        if amount.is_integer() and not _in_code(tokens, start, end, ranged=bool(bound)):
+        if _is_count(amount) and not _in_code(tokens, start, end, ranged=bool(bound)):
             bound, kind = bound or qualifier(tokens, start, end), "spelled" if spelled else "digits"
             found.append(Candidate(start, end, count(int(amount)), kind, bound))
     for start, end in tokens.find(_IDIOMS):
@@ -141,11 +146,16 @@ def _sums(tokens: Tokens, terms: list[Candidate]) -> Iterator[Candidate]:
             first, total = left, _of(left)
         total += _of(right)
         if tokens.folded[right.start - 1] == "and":
-            yield Candidate(first.start, right.end, count(total), "sum", first.qualifier, True)
+            # With its last noun, so that a rule for "6 crew" does not take the whole list.
+            counts_next = right.kind != "a-one" and _modifier(tokens.folded[right.end])
+            end = right.end + (counts_next and tokens.joined(right.start, right.end + 1))
+            yield Candidate(first.start, end, count(total), "sum", first.qualifier, True)
 
 
 def _one_clause(tokens: Tokens, left: Candidate, right: Candidate) -> bool:
     between = tokens.folded[left.end : right.start]
+    if len(between) == 1 and left.kind != "a-one":
+        return False  # "Aged 4, 7 and 12" counts nothing.
     if len(between) > 1 and between[-2].endswith("ed"):
         return False  # "Eight stayed and two left" says two things.
     return tokens.joined(left.start, right.end) and CLAUSE_WORDS.isdisjoint(between)
