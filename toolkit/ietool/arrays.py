@@ -42,7 +42,7 @@ def highest(groups: Ints, scores: NDArray[Any], size: int, floor: float = 0.0) -
 
 def coarse(counts: NDArray[Any]) -> Ints:
     """0, 1, 2 and 3 stay apart; larger numbers share ever wider steps."""
-    return np.ceil(2 * np.log2(np.maximum(counts, 0) + 1)).astype(np.int64)
+    return np.asarray(np.ceil(2 * np.log2(np.maximum(counts, 0) + 1)), np.int64)
 
 
 def logit(chances: Floats) -> Floats:

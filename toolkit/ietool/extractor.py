@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +17,10 @@ from ietool.errors import InputError
 from ietool.features.hashing import describe
 from ietool.features.protocol import FeatureGroup
 from ietool.fill.answers import evidence_of, filled_events
+from ietool.fill.links import Linker
 from ietool.fill.protocol import Aggregator, Option
 from ietool.mentions.confirm import unconfirmed
+from ietool.mentions.entities import entity_mentions
 from ietool.mentions.propose import propose
 from ietool.mentions.schema import Known, Schema, known_names
 from ietool.mentions.table import Mentions
@@ -40,9 +43,14 @@ class Reading:
     scores: Floats
     unconfirmed: Flags
     options: list[Option]
+    linkers: dict[str, Linker]
 
     def events(self) -> list[FilledEvent]:
-        return filled_events(self.mentions, self.options, self.scores, self.unconfirmed)
+        events = filled_events(self.mentions, self.options, self.scores, self.unconfirmed)
+        for event, case in zip(events, self.mentions.tokens.cases, strict=True):
+            for slot, linker in self.linkers.items():
+                event.slots[slot] = tuple(linker.linked(a, case) for a in event.slots[slot])
+        return events
 
 
 class Extractor:
@@ -58,6 +66,11 @@ class Extractor:
         self.schema = Schema(plan, (*plan.slots, *keys), known)
         self.notes: list[str] = []
         """The trouble that training saw in the data. It is not saved."""
+
+    @cached_property
+    def linkers(self) -> dict[str, Linker]:
+        linked = [slot for slot in self.plan.slots if slot.link and not slot.internal]
+        return {slot.name: Linker.for_slot(self.plan, slot) for slot in linked}
 
     @staticmethod
     def prepare(plan: Plan, cases: Sequence[Case], parser: Parser) -> tuple[Extractor, Lesson]:
@@ -96,8 +109,6 @@ class Extractor:
     def mentions(self, cases: Sequence[Case], parser: Parser) -> Mentions:
         tokens = Tokens(cases)
         if self.model.entities_only:
-            from ietool.mentions.entities import entity_mentions
-
             return entity_mentions(self.schema, tokens, parser)
         return propose(self.schema, tokens)
 
@@ -109,7 +120,7 @@ class Extractor:
             scores = self.model.score(mentions, parser) * mentions.allowed
         barred = unconfirmed(mentions, scores, parser)
         options = self.aggregator.aggregate(mentions, scores * ~barred[:, None])
-        return Reading(mentions, scores, barred, options)
+        return Reading(mentions, scores, barred, options, self.linkers)
 
     def fill(self, cases: Sequence[Case]) -> list[FilledEvent]:
         return self.read(cases, Parser()).events()

@@ -47,7 +47,8 @@ class Context(FeatureGroup):
         left_places, right_places = before(mentions, WINDOW), after(mentions, WINDOW)
         left, right = (at(tokens.once(stems), p[:, :3], EDGE) for p in (left_places, right_places))
         for side, words, places in (("left", left, left_places), ("right", right, right_places)):
-            for step in range(3):
+            # The next word counts double, so that few examples teach it rather than the layout.
+            for step in (0, 0, 1, 2):
                 yield feature(f"{side}{step + 1}", words[:, step])
             yield feature(f"{side}1,2", words[:, 0], words[:, 1])
             yield feature(f"{side}2,3", words[:, 1], words[:, 2])

@@ -97,4 +97,4 @@ def _buckets(feature: Feature) -> Ids:
     for part in _columns(feature):
         mixed = (mixed ^ (mixed >> 15) ^ part) * np.uint32(0x9E3779B1)
         present = present & (part != 0)
-    return (mixed >> (32 - BITS)) * present
+    return np.asarray((mixed >> (32 - BITS)) * present)

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ietool.arrays import Flags, Ints
+from ietool.arrays import Flags, Floats, Ints
 from ietool.mentions.table import Mentions
 
 
@@ -26,7 +26,7 @@ def feature(name: str, *parts: Ints) -> Feature:
     return Feature(name, parts)
 
 
-def level(numbers: Ints | Flags) -> Ints:
+def level(numbers: Ints | Flags | Floats) -> Ints:
     """Small whole numbers, zero among them, as symbols."""
     return np.asarray(numbers, np.uint32) + 1
 

@@ -49,4 +49,4 @@ def root_of(mentions: Mentions) -> Ints:
     leaves = (
         (heads < mentions.start[:, None]) | (heads >= mentions.end[:, None]) | (heads == places)
     )
-    return np.maximum((places * leaves).max(axis=1), mentions.start)
+    return np.asarray(np.maximum((places * leaves).max(axis=1), mentions.start))

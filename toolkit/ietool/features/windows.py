@@ -14,17 +14,17 @@ EDGE = 1
 def before(mentions: Mentions, width: int) -> Ints:
     """The positions before each mention, nearest first. Those outside its sentence are 0."""
     places = mentions.lead[:, None] - np.arange(1, width + 1, dtype=np.int32)
-    return places * (places >= mentions.tokens.sentence_start[mentions.sentence][:, None])
+    return np.where(places >= mentions.tokens.sentence_start[mentions.sentence, None], places, 0)
 
 
 def after(mentions: Mentions, width: int) -> Ints:
     places = mentions.end[:, None] + np.arange(width, dtype=np.int32)
-    return places * (places < mentions.tokens.sentence_start[mentions.sentence + 1][:, None])
+    return np.where(places < mentions.tokens.sentence_start[mentions.sentence + 1, None], places, 0)
 
 
 def inside(mentions: Mentions, width: int) -> Ints:
     places = mentions.start[:, None] + np.arange(width, dtype=np.int32)
-    return places * (places < mentions.end[:, None])
+    return np.where(places < mentions.end[:, None], places, 0)
 
 
 def at(symbols: Ints, places: Ints, outside: int = 0) -> Ints:

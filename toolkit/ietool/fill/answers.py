@@ -7,6 +7,7 @@ from collections import defaultdict
 import numpy as np
 
 from ietool.arrays import Flags, Floats
+from ietool.fill.certainty import rate
 from ietool.fill.pool import strongest_first
 from ietool.fill.protocol import Option
 from ietool.mentions.table import Mentions
@@ -22,6 +23,7 @@ def filled_events(
 ) -> list[FilledEvent]:
     """One for each case. `scores` are as the model gave them, before `only` was enforced."""
     schema, cases = mentions.schema, mentions.tokens.cases
+    rate((option for option in options if option.chosen), mentions)
     field = defaultdict(list)
     for option in [*strongest_first(options), *_forbidden(mentions)]:
         field[option.case, option.slot].append(option)
@@ -75,6 +77,7 @@ def _answer(option: Option, mentions: Mentions, most: int) -> Answer:
         option.source,
         tuple(evidence_of(mentions, row) for row in rows),
         option.qualifier,
+        option.certainty,
         rules=(*(rule.text for rule in rules if rule.slot == name), *option.constraints),
     )
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
 
@@ -15,9 +15,12 @@ from ietool.components.linking.component import EntityLinker
 from ietool.components.linking.entities import EntityTable, Gazetteer, key_of, read_entities
 from ietool.components.linking.features import Describer
 from ietool.components.linking.ranker import DEFAULT_WEIGHTS, choose
-from ietool.results import Link
+from ietool.records import Case
+from ietool.results import Answer, Link
 
 _NAME = regex.compile(r"(?:\p{Lu}\p{Ll}?\.){2,}|\p{Lu}[\w'’-]*(?: \p{Lu}[\w'’-]*)*")
+_CONTEXT = 1500
+"""Characters on each side of the evidence."""
 _MOST_NAMES = 24
 """How many of the context's other names are consulted, nearest first."""
 
@@ -47,6 +50,15 @@ class Linker:
             for key, counts in trained.links.items()
         }
         return Linker(Describer(entities, links, entities.by_id), trained.weights)
+
+    def linked(self, answer: Answer, case: Case) -> Answer:
+        """The answer with its link, judged from the text around its best evidence."""
+        context = ""
+        for evidence in answer.evidence[:1]:
+            document = next(e.document for e in case.excerpts if e.document.id == evidence.document)
+            at = evidence.start if evidence.field == "text" else 0
+            context = f"{document.title}\n{document.text[max(at - _CONTEXT, 0) : at + _CONTEXT]}"
+        return replace(answer, link=self.link(str(answer.value), context))
 
     def link(self, name: str, context: str) -> Link | None:
         """`context` is the text round the evidence. It need not spell the name the same way."""

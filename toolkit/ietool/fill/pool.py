@@ -9,6 +9,7 @@ import numpy as np
 from ietool.arrays import Floats, ranks
 from ietool.fill.protocol import Option
 from ietool.mentions.table import Mentions
+from ietool.values.protocol import Value
 from ietool.values.slot_type import SlotType
 
 Field = dict[tuple[int, int], list[Option]]

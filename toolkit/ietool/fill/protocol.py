@@ -25,6 +25,7 @@ class Option:
     chosen: bool = False
     source: Source = "text"
     qualifier: str | None = None
+    certainty: float | None = None
     constraints: tuple[str, ...] = ()
     signals: dict[str, float] = field(default_factory=dict)
     """What the steps that led here noticed, for a learned aggregator to weigh."""

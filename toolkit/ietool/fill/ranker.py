@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ietool.arrays import Flags, Floats, Ints, logit
+from ietool.fill.certainty import discount
 from ietool.fill.choose import choose
 from ietool.fill.constraints import constrain
 from ietool.fill.pool import Field, pool
@@ -78,7 +79,12 @@ class Ranker(Aggregator):
             changes = (
                 forest.predict(table, raw_score=True, num_threads=1) for forest in self.forests
             )
-            self._decide(field, options, logit(table[:, 1]) + sum(changes) / FORESTS, mentions)
+            self._decide(
+                field,
+                options,
+                logit(table[:, 1]) + np.sum(list(changes), axis=0) / FORESTS,
+                mentions,
+            )
         return options
 
     def _decide(
@@ -134,6 +140,7 @@ class Ranker(Aggregator):
 
 def _field(mentions: Mentions, scores: Floats) -> Field:
     field = pool(mentions, scores)
+    discount(field, mentions)
     adjust(field, mentions)
     constrain(field, mentions.schema)
     return field

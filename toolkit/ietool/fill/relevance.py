@@ -14,7 +14,7 @@ from ietool.text.tokens import Tokens
 
 STRETCH = 120
 """Tokens judged together. One stretch on the subject is enough to keep its document."""
-TRIGGER = 3.0
+TRIGGER = 3
 """What one of the spec's trigger words adds to its stretch."""
 UNRELATED = -7.0
 """A stretch whose words add up to less than this log ratio is about something else."""
@@ -47,14 +47,16 @@ class Relevance:
         seen = self.counts[at] * (self.terms[at] == term)
         expected = self.stretches * background().share[term]
         lift = np.log((seen + 1) / (expected + 1))
-        score, telling = np.bincount(stretch, lift, len(first)), highest(stretch, lift, len(first))
+        tells = lift > min(TELLING, np.log1p(self.stretches / 4))
+        score, telling = (np.bincount(stretch, each, len(first)) for each in (lift, tells))
 
         ruled = mentions.start[(mentions.fired("prefer") | mentions.fired("imply")).any(axis=1)]
         triggers = [start for start, _ in tokens.find(mentions.schema.plan.triggers)]
         cued = np.searchsorted(first, [*ruled, *triggers], side="right") - 1
         score[cued] += TRIGGER
-        telling[cued] = TRIGGER
-        on_subject = (score > UNRELATED) & (telling > min(TELLING, np.log1p(self.stretches / 4)))
+        telling[cued] += TRIGGER
+        # A spec that names its triggers expects them, so it takes more to do without.
+        on_subject = (score > UNRELATED) & (telling >= (2 if mentions.schema.plan.triggers else 1))
         document = tokens.document_bounds[0]
         return np.asarray(highest(document[first], on_subject, len(tokens))[document] == 0)
 

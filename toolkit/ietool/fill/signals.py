@@ -12,7 +12,7 @@ from ietool.text.lexicon import lexicon
 from ietool.text.parser import Syntax
 from ietool.text.words import symbol
 
-NOTED = ("best", "own", "pooled", "default", "support", "conflict", "narrower")
+NOTED = ("best", "own", "pooled", "default", "support", "conflict", "narrower", "doubt")
 _SOURCES = {"text": 0, "derived": 1, "default": 2}
 _QUALIFIERS = {None: 0, "at least": 1, "about": 2, "up to": 3}
 

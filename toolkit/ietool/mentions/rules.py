@@ -30,14 +30,15 @@ def fire_rules(mentions: Mentions) -> Mentions:
             ours = np.array([m.kind == _kind(rule.text) for m in mentions.manners], bool)
             rows = mentions.rules[:, number] = ours[mentions.manner]
             mentions.slots[rows] = np.arange(len(schema.slots)) == schema.number[rule.slot]
+    stated = ~mentions.rules.any(axis=1)
     for number, rule in enumerate(schema.plan.rules):
         if rule.kind != "imply":
             rows = np.flatnonzero(mentions.slots[:, schema.number[rule.slot]])
             starts = np.stack([mentions.start[rows], mentions.lead[rows]])
             hits = patterns.around(mentions.tokens, rule.pattern, starts, mentions.end[rows])
-            fired = hits.any(axis=0)
+            fired = hits[0] | hits[1]
             if rule.kind == "forbid":
-                fired = _overlapping(mentions.select(rows), fired)
+                fired |= _overlapping(mentions.select(rows), fired) & stated[rows]
             mentions.rules[rows, number] = fired
     return mentions
 

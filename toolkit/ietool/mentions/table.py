@@ -75,10 +75,10 @@ class Mentions:
         return fired
 
     def value_at(self, row: int) -> Value:
-        return self.values[self.value[row]]
+        return self.values[int(self.value[row])]
 
     def manner_at(self, row: int) -> Manner:
-        return self.manners[self.manner[row]]
+        return self.manners[int(self.manner[row])]
 
     def select(self, rows: Ints | Flags | slice) -> Mentions:
         arrays = ((f.name, getattr(self, f.name)) for f in fields(self))

@@ -61,7 +61,7 @@ class Cascade(Model):
         def work(family: int) -> None:
             slots = mentions.schema.families[family]
             ours, group = _grouped(mentions, rows[mentions.family[rows] == family], slots[0])
-            cells = np.ix_(ours, slots)
+            cells = np.ix_(ours, np.array(slots))
             ids = hashed(self._features(stage, mentions.select(ours), slots))
             if lesson:
                 taught = mentions.select(ours), lesson.matches.select(ours)
@@ -150,4 +150,4 @@ def _in_doubt(mentions: Mentions, found: Floats, share: float) -> Ints:
     spent -= np.maximum.accumulate(spent * run_starts(case[order]))
     budget = share * np.bincount(case + 1, length)[case[order] + 1]
     wanted = (spent + length[order] / 2 <= budget) & ((doubt[order] > 0.02) | (share == 1))
-    return order[wanted & (case[order] >= 0)]
+    return np.asarray(order[wanted & (case[order] >= 0)])

@@ -107,7 +107,7 @@ class Tokens:
 
     @cached_property
     def in_title(self) -> Flags:
-        return self.by_passage(passage.field == "title" for passage in self.passages) == 1
+        return self.by_passage(passage.field == "title" for passage in self.passages) > 0
 
     @cached_property
     def document_bounds(self) -> tuple[Ints, Ints]:
