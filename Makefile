@@ -10,6 +10,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 demo: $(VENV)/.installed
 	$(BIN)/ietool compile && $(BIN)/ietool run
+	@echo "Now with no links: the reports are found and grouped, and so are events that the table lacks."
+	$(BIN)/ietool run domains/planecrash/discovery.ie
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2

@@ -53,7 +53,7 @@ class Detector:
         if taught:
             score = _table(term_sets(tokens, stem_terms(tokens)), self.terms) @ self.weights
         triggers = _counts(tokens, self.triggers)
-        if tagger and len(likely := np.flatnonzero(score > 0)):
+        if tagger and (likely := np.flatnonzero(score > 0).tolist()):
             triggers[likely] = tagger([documents[row] for row in likely])
         if not taught:
             return np.select([triggers > 1, triggers > 0], [REPORT, DOUBTFUL])
@@ -127,4 +127,4 @@ def _unlisted_reports(known: csr_array, owner: Ints, pool: csr_array) -> Flags:
     reports = 2 * (typical > np.median(np.concatenate(likeness))).sum()
     if reports > 0.7 * len(typical):
         return np.ones(len(typical), bool)
-    return np.argsort(np.argsort(-typical, kind="stable")) < reports
+    return np.asarray(np.argsort(np.argsort(-typical, kind="stable")) < reports)

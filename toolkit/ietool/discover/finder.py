@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -15,9 +16,10 @@ from ietool.discover.sketch import COMPARED, Sketches, beginning, sketch
 from ietool.records import Case, Document, Event, Excerpt
 from ietool.runtime.cache import digest
 
-MOST_REPORTS = 900
+MOST_REPORTS = 800
 """More known reports than this would add time and no accuracy."""
 _MOST_OF_ONE_EVENT = 12
+_MOST_RIVALS = 250
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,11 @@ class Finder:
     def learn(seeds: Sequence[str], cases: Sequence[Case], unlinked: Sequence[Document]) -> Finder:
         events, reports, owners = _examples(cases)
         owner = np.array(owners, np.int64)
-        return Finder(
-            learn_detector(seeds, events, reports, owner, unlinked),
-            learn_pairer(sketch(reports), owner) if reports else Pairer(),
-        )
+        detector = learn_detector(seeds, events, reports, owner, unlinked)
+        # Reports of unlisted events show how alike the reports of two events can be.
+        rivals = list(compress(unlinked, detector.judge(unlinked)))[:_MOST_RIVALS]
+        owner = np.append(owner, np.full(len(rivals), -1))
+        return Finder(detector, learn_pairer(sketch([*reports, *rivals]), owner))
 
     def group(self, sketches: Sketches) -> list[list[int]]:
         return groups(len(sketches), *self.pairer.score(sketches))

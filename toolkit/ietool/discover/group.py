@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ietool.arrays import Floats, Ints
-from ietool.discover.pairs import NEIGHBOURS
+from ietool.discover.blocking import NEIGHBOURS
 
 JOIN = 0.3
 

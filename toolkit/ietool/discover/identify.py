@@ -46,11 +46,11 @@ def all_ids(
     finder: Finder,
     index: Index,
 ) -> list[str]:
-    """`rows` are settled already. No other group gets an id that is `reserved` for the table."""
+    """`rows` are settled already. No new id is one of those `reserved` for the table."""
     names, taken = dict(rows), set(reserved)
     with suppress(InputError, OSError):  # Results that cannot be read have no ids to keep.
         if out:
-            last = _Earlier(Results.open(out), taken)
+            last = _Earlier(Results.open(out), set(rows.values()))
             names |= last.sharing_documents(groups, names)
             names |= last.reported_again(groups, names, finder, index)
             taken |= last.documents.keys()
@@ -68,9 +68,9 @@ def all_ids(
 class _Earlier:
     """The events of the last run."""
 
-    def __init__(self, results: Results, reserved: Container[str]) -> None:
+    def __init__(self, results: Results, settled: Container[str]) -> None:
         self.results = results
-        self.documents = {e.id: e.documents for e in results if e.id not in reserved}
+        self.documents = {e.id: e.documents for e in results if e.id not in settled}
 
     def sharing_documents(self, groups: Sequence[Group], names: Names) -> Names:
         """Documents are known by content, since an id may be no more than a line's number."""

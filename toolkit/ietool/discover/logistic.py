@@ -22,4 +22,5 @@ def fit_logistic(
         return misfit + pull * (drift @ drift) / 2, slope + pull * drift
 
     options = {"maxiter": 100, "ftol": 1e-5, "maxcor": 5}
-    return np.round(minimize(loss, prior, jac=True, method="L-BFGS-B", options=options).x, 4)
+    fitted = minimize(loss, prior, jac=True, method="L-BFGS-B", options=options)
+    return np.asarray(fitted.x.round(4))

@@ -1,4 +1,4 @@
-"""Chooses the pairs of reports that are worth comparing, and scores them as one event or two."""
+"""Scores pairs of reports as one event or two, by their words, names, numbers and dates."""
 
 from __future__ import annotations
 
@@ -8,18 +8,30 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from ietool.arrays import Floats, Ints, places_in_runs, ranks, run_starts
+from ietool.arrays import Floats, Ints
+from ietool.discover.background import background
+from ietool.discover.blocking import blocked, squared_lengths
 from ietool.discover.logistic import fit_logistic
 from ietool.discover.sketch import TERMS, VIEWS, Sketches
 
-NEIGHBOURS = 12
-BLOCK = 40
-"""The most documents that one term brings together. So pairs grow in step with the corpus."""
-_CHUNK = 4000
-_PULL = 0.5
+_GENERAL = 1000
+"""Articles of general news that count toward rarity, so that a big story's names stay rare."""
+_BLOCKED = ("names", "phrases", "numbers", "codes")
+_CHUNK = 20_000
+_PULL = 1.0
+_PLAIN = 0.2
+_UNDATED = 0.3
 
-PRIOR = np.zeros(2 * len(VIEWS) + 9)
-"""Weights that suit news in general. They serve until the known events teach better ones."""
+PRIOR = np.array(
+    [
+        *(1.0, 1.2, 0.1, 1.7, 1.4, 0.1, 1.7, -2.1),  # Two for each view: cosine and overlap.
+        *(1.6, -0.3, 3.4, 0.2, 2.5, -1.5, 3.9, 2.3),
+        *(0.1, 2.7, -1.5, -6.4),  # Opening names held, days named, and the intercept.
+        *(1.6, -0.4, -1.5, -1.3, 0.9),  # The documents' dates.
+    ]
+)
+"""Fitted on three sets of news. They serve until the known events teach better weights."""
+_DATED = slice(-5, None)
 
 
 @dataclass(frozen=True)
@@ -36,29 +48,37 @@ class Pairer:
         return pairs, expit(table @ self.weights)
 
     def describe(self, sketches: Sketches) -> tuple[Ints, Floats]:
-        counts = _counts(sketches)
+        counts = _counts(sketches) + _GENERAL * background().share
         counts[self.terms] += self.counts
-        total = len(sketches) + self.reports + 20
+        total = len(sketches) + self.reports + _GENERAL
         rarity = (np.log(total / np.maximum(counts, 2)) / np.log(total / 2)).astype(np.float32)
         views = {name: _weighted(view, rarity) for name, view in sketches.views.items()}
-        pairs = _blocked(views, sketches.day)
-        chunks = np.array_split(pairs, len(pairs) // (5 * _CHUNK) + 1)
+        pairs = blocked(sum((views[name] for name in _BLOCKED), views["opening"]), sketches.day)
+        chunks = np.array_split(pairs, len(pairs) // _CHUNK + 1)
         return pairs, np.vstack([_features(views, sketches.day, chunk) for chunk in chunks])
 
 
 def learn_pairer(sketches: Sketches, owner: Ints) -> Pairer:
-    """`owner` is equal for the reports of one event."""
+    """`owner` is equal for the reports of one event, and -1 for a report of no known event."""
     pairs, table = Pairer().describe(sketches)
-    same = owner[pairs[:, 0]] == owner[pairs[:, 1]]
+    # An unlinked report that probably belongs to a known event is one that the links missed.
+    linked = (owner[pairs] >= 0).sum(axis=1)
+    judged = (linked == 2) | ((linked == 1) & (expit(table @ PRIOR) < _PLAIN))
+    same, table = np.equal(*owner[pairs[judged]].T), table[judged]
+    weights = PRIOR
     # A table with one report an event would teach that no two reports ever belong together.
-    weights = fit_logistic(table, same, prior=PRIOR, pull=_PULL) if same.sum() >= 10 else PRIOR
+    if same.sum() >= 10:
+        undated = table.copy()  # The corpus that the model reads later may have no dates.
+        undated[:, _DATED] = 0
+        both, care = np.vstack([table, undated]), np.repeat([1, _UNDATED], len(same))
+        weights = fit_logistic(both, np.tile(same, 2), prior=PRIOR, pull=_PULL, care=care)
     counts = _counts(sketches)
     terms = np.flatnonzero(counts > 2).astype(np.int32)
     return Pairer(weights, terms, counts[terms].astype(np.int32), len(sketches))
 
 
 def _counts(sketches: Sketches) -> Ints:
-    whole = (sketches.views[name] for name in VIEWS if name not in ("opening", "first names"))
+    whole = (sketches.views[name] for name in ("words", "phrases", "numbers", "codes", "days"))
     return np.bincount(np.concatenate([view.indices for view in whole]), minlength=TERMS)
 
 
@@ -66,44 +86,20 @@ def _weighted(view: csr_array, rarity: Floats) -> csr_array:
     return csr_array((rarity[view.indices] ** 1.5, view.indices, view.indptr), view.shape)
 
 
-def _blocked(views: dict[str, csr_array], day: Floats) -> Ints:
-    """Each document with those that share most of its rare terms, the lower row first."""
-    terms = (views["opening"] + views["names"] + views["phrases"] + views["numbers"]).tocoo()
-    rare = terms.data > 0.2
-    row, term, weight = terms.row[rare], terms.col[rare], terms.data[rare]
-    # A term that too many documents have is cut into blocks of documents close in time.
-    order = np.lexsort((row, np.nan_to_num(day)[row], term))
-    block = np.cumsum(places_in_runs(run_starts(term[order])) % BLOCK == 0)
-    blocks = csr_array((weight[order], (row[order], block)), (len(day), len(block) + 1))
-    blocks = csr_array(blocks / np.sqrt(_squares(blocks) + 1)[:, None])
-    members, found = blocks.T.tocsr(), [np.zeros((0, 2), np.int64)]
-    for first in range(0, len(day), _CHUNK):
-        shared = (blocks[first : first + _CHUNK] @ members).tocoo()
-        near = shared.data > 0.01
-        pairs = np.column_stack([shared.row[near] + first, shared.col[near]])
-        found.append(pairs[ranks(pairs[:, 0], shared.data[near]) <= NEIGHBOURS])
-    low, high = np.sort(np.vstack(found), axis=1).T
-    return np.column_stack(np.divmod(np.unique((low * len(day) + high)[low < high]), len(day)))
-
-
-def _squares(view: csr_array) -> Floats:
-    return np.asarray(view.power(2).sum(axis=1))
-
-
 def _features(views: dict[str, csr_array], day: Floats, pairs: Ints) -> Floats:
     left, right = pairs.T
     columns = []
     for name in VIEWS:
         view = views[name]
-        shared, size = (view[left] * view[right]).sum(axis=1), _squares(view) + 0.5
+        shared, size = (view[left] * view[right]).sum(axis=1), squared_lengths(view) + 0.5
         columns += [np.sqrt(shared / np.sqrt(size[left] * size[right])), np.log1p(shared)]
     # The names with which one report opens should be somewhere in the other.
     first, names = views["first names"], views["names"]
-    size = _squares(first) + 0.3
+    size = squared_lengths(first) + 0.3
     held = [(first[a] * names[b]).sum(axis=1) / size[a] for a, b in (pairs.T, pairs.T[::-1])]
     gap = np.abs(day[left] - day[right])
     dated, gap = ~np.isnan(gap), np.nan_to_num(gap)
     with_days = np.diff(views["days"].indptr) > 0
     columns += [np.minimum(*held), np.maximum(*held), with_days[left] & with_days[right]]
-    columns += [dated, gap > 1, gap > 7, gap > 60, np.log1p(gap) / 5, np.ones(len(pairs))]
+    columns += [np.ones(len(pairs)), dated, gap > 1, gap > 7, gap > 60, np.log1p(gap) / 5]
     return np.column_stack(columns)

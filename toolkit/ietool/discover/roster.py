@@ -25,7 +25,7 @@ class Roster:
 
     rows: dict[str, Event]
     """All the rows of the table, by id."""
-    new: list[Event]
+    new: dict[str, Event]
     """The latest first."""
     doubtful: frozenset[str]
     """The new events that deserve a row only if their documents state some value."""
@@ -43,7 +43,7 @@ def roster(
     survey: Survey,
     finder: Finder,
     *,
-    learned: Sequence[Event],
+    learned: Sequence[Event] = (),
     sought: Sequence[Event],
     anchors: Mapping[str, Anchor],
     out: Path | None,
@@ -76,7 +76,7 @@ def roster(
             if group.doubtful:
                 doubtful.add(name)
     rows = {name: replace(row, listed=tuple(documents[name])) for name, row in rows.items()}
-    return Roster(rows, new[::-1], frozenset(doubtful))
+    return Roster(rows, {event.id: event for event in reversed(new)}, frozenset(doubtful))
 
 
 def with_roster(
@@ -90,11 +90,11 @@ def with_roster(
     learn, fill = linked(division.learn), linked(division.fill)
     wanted = {event.id for event in fill}
     recalled = [event for event in learn if event.listed and event.id not in wanted]
-    learn += [replace(e, cells=corrected[e.id]) for e in listed.new if corrected.get(e.id)]
+    learn += [replace(e, cells=corrected[e.id]) for e in listed.new.values() if corrected.get(e.id)]
     return replace(
         division,
         learn=learn,
-        fill=[*listed.new, *fill, *recalled],
+        fill=[*listed.new.values(), *fill, *recalled],
         recalled=frozenset(event.id for event in recalled),
     )
 
@@ -102,5 +102,8 @@ def with_roster(
 def read_rows(plan: Plan) -> list[Event]:
     """A table that only lends its ids may have any of the spec's columns."""
     table = read_table(plan.events, ["id", *(s.column for s in (*plan.keys, *plan.slots))])
-    slots = tuple(slot for slot in plan.slots if table.find(slot.column) is not None)
-    return read_events(replace(plan, slots=slots), keys_only=not slots)
+    keys, slots = (
+        tuple(slot for slot in some if table.find(slot.column) is not None)
+        for some in (plan.keys, plan.slots)
+    )
+    return read_events(replace(plan, keys=keys, slots=slots))

@@ -28,7 +28,7 @@ OPENING = 700
 COMPARED = 3000
 """And within this many, which event that is. Later paragraphs tend to recall other events."""
 
-VIEWS = ("words", "opening", "names", "first names", "phrases", "numbers", "days")
+VIEWS = ("words", "opening", "names", "first names", "phrases", "numbers", "codes", "days")
 _FIRST_TOKENS = 80
 
 
@@ -93,10 +93,11 @@ def sketch(documents: Sequence[Document]) -> Sketches:
     views = {
         "words": term_sets(tokens, stems),
         "opening": term_sets(tokens, stems * early),
-        "names": term_sets(tokens, _terms("name", names)),
-        "first names": term_sets(tokens, _terms("name", names * early)),
+        "names": term_sets(tokens, stems * (names > 0)),
+        "first names": term_sets(tokens, stems * (names > 0) * early),
         "phrases": term_sets(tokens, _terms("phrase", names, np.roll(names, -1))),
         "numbers": term_sets(tokens, *_numbers(tokens)),
+        "codes": term_sets(tokens, _codes(tokens)),
         "days": term_sets(tokens, *_days(tokens)),
     }
     days = [document.date.toordinal() if document.date else np.nan for document in documents]
@@ -128,6 +129,13 @@ def _numbers(tokens: Tokens) -> tuple[Ints, Ints]:
     counted = np.where(stems[end] > 0, stems[end], stems[end + 1])
     terms = [_terms("amount", amount), _terms("after", stems[start - 1], amount)]
     return np.concatenate([*terms, _terms("before", amount, counted)]), np.tile(start, 3)
+
+
+def _codes(tokens: Tokens) -> Ints:
+    """A capitalised word with a number after it, as in "Route 66"."""
+    head = (tokens.once(content_stems) > 0) & tokens.where(str.istitle) & ~tokens.among(MONTHS)
+    number = np.roll(tokens.lower * tokens.where(str.isdecimal), -1)
+    return _terms("code", tokens.lower * head, number)
 
 
 def _days(tokens: Tokens) -> tuple[Ints, Ints]:

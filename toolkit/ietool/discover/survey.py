@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -24,8 +24,10 @@ from ietool.pipeline.workshop import Workshop
 from ietool.records import Case, Document
 from ietool.retrieve.index import Index
 from ietool.runtime.cache import digest
+from ietool.text.tokens import word_stem
 
-MOST_UNLINKED = 2500
+_MOST_UNLINKED = 1000
+_MOST_SKIMMED = 10_000
 _BATCH = 500
 
 
@@ -104,12 +106,24 @@ class Survey:
         return [found[row] for row in order], Sketches.join(parts).select(np.array(order, np.int64))
 
     def _unlinked(self, cases: Sequence[Case]) -> list[Document]:
-        """An even sample of the documents that no known event has."""
+        """A sample of the documents that no known event has.
+
+        It favours those with a trigger, since they are the hard ones to tell from reports.
+        """
         linked = {excerpt.document.id for case in cases for excerpt in case.excerpts}
-        step = max(len(self.index) - len(linked), 0) // MOST_UNLINKED + 1
-        names: Iterator[str] = (name for name in self.index.ids() if name not in linked)
-        sample = (self.index.documents([name])[0] for name in islice(names, 0, None, step))
-        return sorted((beginning(document, OPENING) for document in sample), key=fingerprint)
+        size, stems = len(self.index) - len(linked), list(map(word_stem, self.plan.triggers))
+        step = size // (_MOST_SKIMMED if stems else _MOST_UNLINKED) + 1
+        names = islice((name for name in self.index.ids() if name not in linked), 0, None, step)
+        every = size // step // _MOST_UNLINKED + 1
+        hard, plain = list[Document](), list[Document]()
+        for at, name in enumerate(names):
+            (document,) = self.index.documents([name])
+            opening = f"{document.title} {document.text[:OPENING]}".lower()
+            if len(hard) < _MOST_UNLINKED and any(stem in opening for stem in stems):
+                hard.append(beginning(document))
+            elif at % every == 0:
+                plain.append(beginning(document))
+        return sorted([*hard, *plain], key=fingerprint)
 
 
 def _stretches(case: Case) -> object:

@@ -35,9 +35,11 @@ def learn_triggers(tokens: Tokens, owner: Ints, events: Sequence[Event]) -> list
     plain = tokens.where(str.islower) & ~tokens.among(WEEKDAYS) & (terms > 0)
     stating = np.isin(tokens.sentence, tokens.sentence[_values(tokens, event, events)])
     used = np.flatnonzero(plain & stating)
-    pairs = np.unique(event[used] * TERMS + terms[used])
-    distinct, counts = np.unique(pairs % TERMS, return_counts=True)
-    share = counts / len(events)
+    (distinct, counts), (_, reports) = (
+        np.unique(np.unique(unit[used] * TERMS + terms[used]) % TERMS, return_counts=True)
+        for unit in (event, tokens.case.astype(np.int64))
+    )
+    share = reports / len(owner)
     lift = share / background().share[distinct]
     good = (counts >= 3) & (share >= 0.03) & (lift >= _LIFT)
     best = distinct[good][np.argsort(-(share * np.log(lift))[good], kind="stable")[:MOST]]

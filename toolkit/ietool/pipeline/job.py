@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from ielang.plan import Documents, Plan
 from ietool import store
@@ -39,7 +38,7 @@ class Job:
         self.survey = Survey(self.plan, self.index, self.workshop)
         self.discovering = self.plan.documents.mode == "discovered" or not self.plan.events.path
         self._finder: Finder | None = None
-        self._doubtful = frozenset[str]()
+        self._roster = Roster({}, {}, frozenset())
 
     def cases(self, events: Sequence[Event]) -> Iterator[Case]:
         if not self.discovering:
@@ -58,8 +57,10 @@ class Job:
         self._finder = self.survey.finder(list(self.cases(learned)))
         taught = {event.id for event in learned if division.method == "cross-validation"}
         sought = [event for event in division.fill if event.id not in taught]
-        listed = self._roster(self._finder, out, learned=learned, sought=sought, anchors=found)
-        return with_roster(division, listed, self.corrections.cells)
+        self._roster = roster(
+            self.survey, self._finder, learned=learned, sought=sought, anchors=found, out=out
+        )
+        return with_roster(division, self._roster, self.corrections.cells)
 
     def run(self, out: Path, stamp: str) -> None:
         division = self.division(out)
@@ -83,10 +84,10 @@ class Job:
         if self.discovering:
             rows = read_rows(self.plan) if self.plan.events.path else []
             found = anchors(self.schema, rows, self.index)
-            listed = self._roster(
-                Finder.restore(saved), out, learned=(), sought=rows, anchors=found
+            self._roster = roster(
+                self.survey, Finder.restore(saved), sought=rows, anchors=found, out=out
             )
-            events = [*listed.new, *listed.rows.values()]
+            events = [*self._roster.new.values(), *self._roster.rows.values()]
         else:
             events = read_events(self.plan, keys_only=True)
         self._write(out, saved, self.workshop.fill(saved, self.cases(events), len(events)))
@@ -94,13 +95,6 @@ class Job:
     def cross_validate(self, cases: Sequence[Case]) -> Iterator[Filled]:
         for learn, held in folds(cases):
             yield from self.workshop.fill(self.workshop.train(self.plan, learn), held, len(held))
-
-    def _roster(self, finder: Finder, out: Path | None, **rows: Any) -> Roster:
-        listed = roster(self.survey, finder, out=out, **rows)
-        self._doubtful = listed.doubtful
-        if not listed.new:
-            self.notes.append("No new event was found in the corpus")
-        return listed
 
     def _write(
         self,
@@ -112,11 +106,11 @@ class Job:
         division: Division | None = None,
         marks: dict[str, Marks] | None = None,
     ) -> None:
-        marks, unlinked = marks or {}, []
+        marks, unlinked, new = marks or {}, [], 0
         with write_results(out, self.plan) as writer:
             store.write(saved, writer.model_folder)
             for case, event, its_marks in rows:
-                if event.id in self._doubtful and not _states_a_value(event):
+                if event.id in self._roster.doubtful and not _states_a_value(event):
                     continue
                 if division and event.id in division.recalled:
                     event = self._with_known(event, case.event)
@@ -127,9 +121,13 @@ class Job:
                 if case.discovered:  # A copy of a story is not read, but it does report the event.
                     documents = self.index.documents(case.event.listed)
                     event = replace(event, documents=case.event.listed)
+                new += event.id in self._roster.new
                 if not case.excerpts:
                     unlinked.append(event.id)
                 writer.add(self.corrections.apply(event), documents)
+            if self.discovering and (self.plan.events.path or not new):
+                beyond = " that the table lacks (listed first)" * bool(self.plan.events.path)
+                self.notes.append(f"Events found{beyond}: {new}")
             if unlinked:
                 names = ", ".join(unlinked[:5]) + ", ..." * (len(unlinked) > 5)
                 self.notes.append(f"No document was found for {len(unlinked)} of the rows: {names}")
