@@ -70,7 +70,7 @@ class Entity(ValueType):
 
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
         found = self.reader.propose(tokens)
-        return (c._replace(label=self.required) for c in found) if self.required else found
+        return (c._replace(label=self.required) for c in found) if self.required else iter(found)
 
     def short_forms(self, value: Value) -> Mapping[str, Closeness]:
         return self.reader.short_forms(value)
