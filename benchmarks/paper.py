@@ -18,7 +18,7 @@ from ietool.results import Evaluation
 
 SETS = ("crash_reports", "wikinews_crashes")
 MODELS = ("majority", "local", "memm", "crf", "searn")
-RETRIEVAL = ("crash_paper_by_number", "crash_paper_by_date", "crash_paper_by_operator")
+RETRIEVAL = ("crash_paper_by_number", "crash_paper_by_operator")
 PARTS = ("tables", "ablation", "timing", "retrieval")
 SCORES = ("Precision", "Findable recall", "Findable F1", "Recall", "F1", "Referee F1")
 
