@@ -51,14 +51,10 @@ class Context(FeatureGroup):
             for step in (0, 0, 1, 2):
                 yield feature(f"{side}{step + 1}", words[:, step])
             yield feature(f"{side}1,2", words[:, 0], words[:, 1])
-            yield feature(f"{side}2,3", words[:, 1], words[:, 2])
-            yield feature(f"{side}1 shape", at(tokens.shape, places[:, 0], EDGE))
             content = at(tokens.once(content_stems), places)
-            yield feature(side, content)
-            yield feature(
-                f"{side} clause",
-                content * ~np.logical_or.accumulate(tokens.once(_breaks)[places], axis=1),
-            )
+            beyond = np.logical_or.accumulate(tokens.once(_breaks)[places], axis=1)
+            yield feature(f"{side} in clause", content * ~beyond)
+            yield feature(f"{side} beyond clause", content * beyond)
             nearest = content[np.arange(len(content)), (content != 0).argmax(axis=1)]
             yield feature(f"{side} nearest", nearest, words[:, 0])
         yield feature("between", left[:, 0], right[:, 0])
@@ -74,7 +70,6 @@ class Layout(FeatureGroup):
         first, last = (bound[start] for bound in tokens.document_bounds)
         yield feature("paragraph", level(coarse(tokens.paragraph[start])))
         yield feature("part", level(6 * (start - first) // (last - first)))
-        yield feature("token", level(coarse(start - tokens.sentence_start[mentions.sentence])))
 
         same = same_value(mentions)
         size = int(same.max(initial=0)) + 1
