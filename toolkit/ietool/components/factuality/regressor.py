@@ -17,7 +17,7 @@ from ietool.components.standoff import Record, number_in
 from ietool.components.state import load_state, save_state
 from ietool.components.tagging.features import Inputs
 from ietool.components.tagging.grammar import analyse
-from ietool.components.tagging.network import Network, fit_network
+from ietool.components.tagging.network import Network, Pace, fit_network
 from ietool.components.tagging.tagger import blend
 from ietool.components.tagging.text import token_spans, tokenise, windows
 from ietool.errors import InputError
@@ -27,7 +27,8 @@ from ietool.text.tokens import Tokens
 if TYPE_CHECKING:
     from ietool.components.tagging.recurrent import Recurrent
 
-_HUBER = 1.5
+_PACE = Pace(epochs=16, batch=64, wide_rate=0.015, deep_rate=0.03)
+_HUBER = 2.0
 """Errors beyond this pull no harder."""
 
 
@@ -96,7 +97,7 @@ def train(train: Sequence[Record], dev: Sequence[Record], options: Options) -> R
         return np.asarray(np.nan_to_num(guess - wanted).clip(-_HUBER, _HUBER) * real)[..., None]
 
     alone = np.random.default_rng(0).permutation(anchors)[:, None] + np.array([0, 1])
-    network = fit_network(inputs, alone, loss, 1, batch=64, progress=options.progress)
+    network = fit_network(inputs, alone, loss, 1, _PACE, progress=options.progress)
     if not options.neural:
         return Regressor(mean, network)
     recurrent = fit_recurrent(encoder, tokens, inputs, windows(tokens), loss, 1, options)

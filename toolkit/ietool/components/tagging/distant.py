@@ -11,7 +11,8 @@ from ietool.components.tagging.tagger import Reader
 from ietool.runtime.progress import Progress
 from ietool.text.tokens import Tokens
 
-_FOLDS, _DOUBTFUL = 3, 0.2
+_FOLDS = 3
+_LOW_NAME, _MARGIN, _SURELY_OUTSIDE = 0.2, 1.0, 0.8
 
 
 def distant_tags(
@@ -29,5 +30,9 @@ def distant_tags(
         reader = Reader.fit(inputs, bounds, np.where(hidden, UNKNOWN, tags), labels, progress)
         scores[hidden] = reader.network.scores(inputs)[hidden]
     inside = scores[:, 1:].max(axis=1) - scores[:, 0]
-    doubtful = inside >= np.quantile(inside[tags > 0], _DOUBTFUL)
-    return np.where((tags == 0) & doubtful, UNKNOWN, tags)
+    named = tags > 0
+    bar = np.quantile(inside[named], _LOW_NAME) - _MARGIN
+    # A very short list says little of what a name scores, so most words always stay outside.
+    bar = max(bar, np.quantile(inside[tokens.passage >= 0], _SURELY_OUTSIDE))
+    doubtful = (inside >= bar) & np.isin(tokens.shape, tokens.shape[named])
+    return np.where(doubtful & ~named, UNKNOWN, tags)

@@ -14,7 +14,7 @@ from ietool.runtime.progress import Progress, silent
 from ietool.text import spacy_model
 from ietool.text.tokens import Tokens
 
-_ATTRIBUTES = ["IDX", "HEAD", "LOWER", "LEMMA", "TAG", "POS", "DEP", "ENT_TYPE", "ENT_IOB", "ORTH"]
+_ATTRIBUTES = "IDX HEAD LOWER LEMMA TAG POS DEP ENT_TYPE ENT_IOB ORTH".split()
 _REACH = 200
 
 
@@ -66,7 +66,7 @@ def analyse(tokens: Tokens, records: Sequence[Record], *, progress: Progress = s
     docs = parses.parse(records, progress=progress)
     nlp = spacy_model.load()
     vocab = nlp.vocab
-    tables = [doc.to_array(_ATTRIBUTES).reshape(-1, len(_ATTRIBUTES)) for doc in docs]
+    tables = [doc.to_array([*_ATTRIBUTES]).reshape(-1, len(_ATTRIBUTES)) for doc in docs]
     table = np.vstack([np.zeros((1, len(_ATTRIBUTES)), np.uint64), *tables])
     offsets = np.repeat([-1, *tokens.passage_offset[:-1]], [1, *map(len, docs)])
     start, step = table[:, 0].astype(np.int64) + offsets, table[:, 1].astype(np.int64)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -19,9 +19,16 @@ from ietool.runtime.progress import Progress, silent
 Loss = Callable[[Ints, Flags, Floats], Floats]
 """From a grid of tokens, which of them are real, and their scores: the scores' gradient."""
 
-_HIDDEN, _DROPOUT, _EPOCHS = 128, 0.3, 8
-_WIDE_RATE, _DEEP_RATE = 0.07, 0.04
+_HIDDEN, _DROPOUT = 128, 0.3
 _LEAST_STEPS = 150
+
+
+class Pace(NamedTuple):
+    epochs: int
+    batch: int
+    """Tokens in a step."""
+    wide_rate: float
+    deep_rate: float
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,8 @@ def schedule(
     passes = max(epochs, min(-(-_LEAST_STEPS // len(batches)), 5 * epochs))
     order = np.concatenate([random.permutation(len(batches)) for _ in range(passes)])
     for step, number in enumerate(order):
-        yield *batches[number], step / len(order)
+        grid, real = batches[number]
+        yield grid, real, step / len(order)
         progress("Training", step + 1, len(order))
 
 
@@ -76,8 +84,8 @@ def fit_network(
     windows: Ints,
     loss: Loss,
     outputs: int,
+    pace: Pace,
     *,
-    batch: int = 600,
     progress: Progress = silent,
 ) -> Network:
     random = np.random.default_rng(0)
@@ -97,10 +105,12 @@ def fit_network(
         np.zeros(_HIDDEN, np.float32),
         noise(_HIDDEN, outputs),
     )
-    wide = Adagrad(net.wide, _WIDE_RATE)
-    inner, bias, outer = (Adagrad(each, _DEEP_RATE) for each in (net.inner, net.bias, net.outer))
+    wide = Adagrad(net.wide, pace.wide_rate)
+    inner, bias, outer = (
+        Adagrad(each, pace.deep_rate) for each in (net.inner, net.bias, net.outer)
+    )
     with threadpool_limits(1):  # The matrices are small, and sums then keep one order.
-        for grid, real, _ in schedule(windows, _EPOCHS, batch, progress):
+        for grid, real, _ in schedule(windows, pace.epochs, pace.batch, progress):
             full, vectors = columns.matrix(inputs.ids[grid[real]]), inputs.vectors(grid[real])
             rows, places = np.unique(full.indices, return_inverse=True)
             cells = (kept(places.shape), places, full.indptr)

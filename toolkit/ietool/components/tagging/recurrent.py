@@ -11,13 +11,15 @@ from pathlib import Path
 import numpy as np
 
 from ietool.arrays import Floats, Ints
-from ietool.components.encoder import Encoder, torch
+from ietool.components.encoder import Encoder
 from ietool.components.protocol import Options
 from ietool.components.state import load_state, save_state
 from ietool.components.tagging.features import Inputs
 from ietool.components.tagging.network import Loss, schedule
 from ietool.components.tagging.text import grids, windows
 from ietool.text.tokens import Tokens
+
+import torch  # isort: skip  # After the encoder, which explains a missing extra.
 
 DEFAULT_ENCODER = "distilbert/distilroberta-base"
 _WIDTH, _EPOCHS, _BATCH, _RATE = 96, 8, 700, 3e-3

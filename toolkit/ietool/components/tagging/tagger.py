@@ -17,13 +17,15 @@ from ietool.components.tagging.chain import ChainLoss, decode
 from ietool.components.tagging.features import Inputs, describe
 from ietool.components.tagging.grammar import analyse
 from ietool.components.tagging.listed import Listed
-from ietool.components.tagging.network import Network, fit_network
+from ietool.components.tagging.network import Network, Pace, fit_network
 from ietool.components.tagging.text import tokenise, windows
 from ietool.runtime.progress import Progress
 from ietool.text.tokens import Tokens
 
 if TYPE_CHECKING:
     from ietool.components.tagging.recurrent import Recurrent
+
+_PACE = Pace(epochs=8, batch=600, wide_rate=0.03, deep_rate=0.04)
 
 Found = tuple[int, int, int]
 """A span's first token, the token after its last, and its label's number."""
@@ -41,7 +43,7 @@ class Reader:
     @staticmethod
     def fit(inputs: Inputs, bounds: Ints, tags: Ints, labels: int, progress: Progress) -> Reader:
         loss = ChainLoss(tags, 2 * labels + 1)
-        network = fit_network(inputs, bounds, loss, 2 * labels + 1, progress=progress)
+        network = fit_network(inputs, bounds, loss, 2 * labels + 1, _PACE, progress=progress)
         return Reader(network, loss.transitions)
 
     def spans(self, scores: Floats, bounds: Ints) -> list[Found]:

@@ -88,7 +88,9 @@ def _tuned(tagger: Tagger, dev: Sequence[Record], label: str) -> Tagger:
         found = [set(tagger.completed(tokens, each.spans(scores, bounds))) for each in readers]
         f1 = [len(gold & each) / (len(gold) + len(each)) for each in found]
         # The middle of a plateau is likelier to hold on new text than a peak is.
-        return readers[int(np.convolve(f1, [1, 2, 3, 2, 1], "same").argmax())]
+        smooth = np.convolve(f1, [1, 2, 3, 2, 1], "same")
+        tied = np.flatnonzero(np.isclose(smooth, smooth.max()))
+        return readers[int(tied[len(tied) // 2])]
 
     quick = best(tagger.quick, tagger.quick.network.scores(describe(tokens)))
     return replace(tagger, quick=quick, full=best(tagger.full, tagger.full_scores(tokens, dev)))
