@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import datetime
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from ielang.plan import Query
 from ietool.discover.background import word_share
+from ietool.discover.triggers import may_trigger
 from ietool.mentions.schema import Schema
 from ietool.read.cells import split_cell
 from ietool.records import Cell, Event
@@ -28,7 +28,10 @@ _MARGIN = 3.0
 _MOST = 7.0
 """The most that one name can count."""
 _RARE = 100
-_BY_DELAY = ((-2, -8.0), (3, 4.0), (14, 2.0), (60, 0.0), (math.inf, -2.0))
+_SAME_DAY = 6.0
+_NO_TRIGGER = 4.0
+_USUAL_LENGTH = 2500
+_BY_DELAY = ((-2, -8.0), (3, _SAME_DAY), (14, 3.0), (60, 0.0), (math.inf, -2.0))
 """What a document's date counts, by the most days that it may lie after the row's."""
 
 
@@ -74,29 +77,38 @@ class _Seeker:
             written = Search(self.schema.plan, self.index).fill(
                 Query("phrase", f"{{{column}}}"), event
             )
-            values.append([self.spelling(part.phrase)._replace(weight=4) for part in written.parts])
-        possible = sum(max((s.weight for s in value), default=0) for value in values) + 4 * bool(
-            day
-        )
+            values.append(
+                [self.spelling(part.phrase)._replace(weight=_SAME_DAY) for part in written.parts]
+            )
+        possible = sum(
+            max((s.weight for s in value), default=0) for value in values
+        ) + _SAME_DAY * bool(day)
         # A row that has little to say is satisfied with all of that.
-        needed = max(min(math.log(self.size) + _MARGIN, 0.9 * possible), 0.3 * possible, 4)
+        needed = max(min(math.log(self.size) + _MARGIN, 0.9 * possible), 0.25 * possible, 4)
         for name, date in found.items():
             evidence = sum(
                 max((s.weight for s in value if name in s.documents), default=0) for value in values
             )
             if day and date:
                 evidence += next(w for most, w in _BY_DELAY if date.toordinal() - day <= most)
-            if evidence >= needed:
+            if evidence >= needed and (evidence := evidence - self._doubt(name)) >= needed:
                 yield name, evidence
+
+    def _doubt(self, name: str) -> float:
+        """A long document has more values by chance, and one with no trigger may be no report."""
+        (document,), triggers = self.index.documents([name]), self.schema.plan.triggers
+        silent = bool(triggers) and not may_trigger(document, triggers)
+        return _NO_TRIGGER * silent + 4 * math.log(max(len(document.text) / _USUAL_LENGTH, 1))
 
     def _values(self, event: Event) -> Iterator[list[_Spelling]]:
         """Each of the row's values once, however many columns have it, in all its spellings."""
-        seen = Counter[frozenset[str]]()
+        seen: list[set[str]] = []
         for column, cell in sorted(_cells(event).items()):
             if column not in self.dates:
                 many = self.schema.slots[self.schema.number[column]].many
                 for names in cell if many else [sum(cell, ())]:
-                    seen[frozenset(p for name in names for p in self._phrases(column, name))] += 1
+                    phrases = {p for name in names for p in self._phrases(column, name)}
+                    seen.append(phrases.difference(*seen))
         return ([self.spelling(phrase) for phrase in sorted(phrases)] for phrases in seen)
 
     def _phrases(self, column: str, name: str) -> set[str]:
@@ -106,7 +118,7 @@ class _Seeker:
             phrases |= {*kind.short_forms(value), *kind.part_keys(value)}
         elif name.isdecimal():
             phrases.add(f"{int(name):,}")
-        return phrases - {"0"}
+        return set(map(str.lower, phrases)) - {"0"}
 
     def _spelling(self, phrase: str) -> _Spelling:
         documents = self.index.candidates(phrase)

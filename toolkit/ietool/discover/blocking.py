@@ -26,7 +26,8 @@ def blocked(terms: csr_array, day: Floats) -> Ints:
         pairs, likeness = _neighbours(terms[rows], day[rows])
         found.append(rows[pairs])
         close = np.bincount(pairs[likeness > _CLOSE, 0], minlength=len(rows))
-        rows = rows[close >= NEIGHBOURS * 0.75][::_THINNING]
+        crowded = np.random.RandomState(0).permutation(rows[close >= NEIGHBOURS * 0.75])
+        rows = np.sort(crowded[::_THINNING])
     low, high = np.sort(np.vstack(found), axis=1).T
     return np.column_stack(np.divmod(np.unique((low * len(day) + high)[low < high]), len(day)))
 

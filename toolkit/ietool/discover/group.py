@@ -7,7 +7,7 @@ import numpy as np
 from ietool.arrays import Floats, Ints
 from ietool.discover.blocking import NEIGHBOURS
 
-JOIN = 0.3
+JOIN = 0.35
 
 
 def groups(size: int, pairs: Ints, chances: Floats, *, join: float = JOIN) -> list[list[int]]:

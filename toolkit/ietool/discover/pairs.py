@@ -17,6 +17,8 @@ from ietool.discover.sketch import TERMS, VIEWS, Sketches
 _GENERAL = 1000
 """Articles of general news that count toward rarity, so that a big story's names stay rare."""
 _BLOCKED = ("names", "phrases", "numbers", "codes")
+_COUNTED = ("phrases", "numbers", "codes", "days")
+_BURST, _PERIOD = 12, 14
 _CHUNK = 20_000
 _PULL = 1.0
 _PLAIN = 0.2
@@ -78,8 +80,13 @@ def learn_pairer(sketches: Sketches, owner: Ints) -> Pairer:
 
 
 def _counts(sketches: Sketches) -> Ints:
-    whole = (sketches.views[name] for name in ("words", "phrases", "numbers", "codes", "days"))
-    return np.bincount(np.concatenate([view.indices for view in whole]), minlength=TERMS)
+    """By term: how many documents have it. A burst of reports on one story counts as a few."""
+    entries = sum((sketches.views[name] for name in _COUNTED), sketches.views["words"]).tocoo()
+    period = np.where(np.isnan(sketches.day), -np.arange(len(sketches)), sketches.day // _PERIOD)
+    keys, counts = np.unique(
+        period.astype(np.int64)[entries.row] * TERMS + entries.col, return_counts=True
+    )
+    return np.bincount(keys % TERMS, np.minimum(counts, _BURST), TERMS).astype(np.int64)
 
 
 def _weighted(view: csr_array, rarity: Floats) -> csr_array:

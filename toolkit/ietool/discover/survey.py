@@ -17,14 +17,14 @@ from ietool.discover import trained
 from ietool.discover.detect import DOUBTFUL, REPORT, Detector
 from ietool.discover.finder import Finder
 from ietool.discover.group import groups
-from ietool.discover.sketch import OPENING, Sketches, beginning, fingerprint, sketch
+from ietool.discover.sketch import Sketches, beginning, fingerprint, sketch
+from ietool.discover.triggers import may_trigger
 from ietool.errors import InputError
 from ietool.pipeline.stamp import software, used_files
 from ietool.pipeline.workshop import Workshop
 from ietool.records import Case, Document
 from ietool.retrieve.index import Index
 from ietool.runtime.cache import digest
-from ietool.text.tokens import word_stem
 
 _MOST_UNLINKED = 1000
 _MOST_SKIMMED = 10_000
@@ -111,15 +111,14 @@ class Survey:
         It favours those with a trigger, since they are the hard ones to tell from reports.
         """
         linked = {excerpt.document.id for case in cases for excerpt in case.excerpts}
-        size, stems = len(self.index) - len(linked), list(map(word_stem, self.plan.triggers))
-        step = size // (_MOST_SKIMMED if stems else _MOST_UNLINKED) + 1
+        size, triggers = len(self.index) - len(linked), self.plan.triggers
+        step = size // (_MOST_SKIMMED if triggers else _MOST_UNLINKED) + 1
         names = islice((name for name in self.index.ids() if name not in linked), 0, None, step)
         every = size // step // _MOST_UNLINKED + 1
         hard, plain = list[Document](), list[Document]()
         for at, name in enumerate(names):
             (document,) = self.index.documents([name])
-            opening = f"{document.title} {document.text[:OPENING]}".lower()
-            if len(hard) < _MOST_UNLINKED and any(stem in opening for stem in stems):
+            if len(hard) < _MOST_UNLINKED and may_trigger(document, triggers):
                 hard.append(beginning(document))
             elif at % every == 0:
                 plain.append(beginning(document))

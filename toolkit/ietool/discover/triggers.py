@@ -8,8 +8,8 @@ import numpy as np
 
 from ietool.arrays import Flags, Ints
 from ietool.discover.background import background
-from ietool.discover.sketch import TERMS, stem_terms
-from ietool.records import Event
+from ietool.discover.sketch import OPENING, TERMS, stem_terms
+from ietool.records import Document, Event
 from ietool.text.english import FUNCTION_WORDS, WEEKDAYS
 from ietool.text.tokens import Tokens, word_stem
 from ietool.text.words import folded_words, symbol
@@ -27,6 +27,12 @@ def find_triggers(tokens: Tokens, triggers: Sequence[str]) -> Ints:
         steps = (np.roll(stems, -at) == symbol(word_stem(word)) for at, word in enumerate(words))
         found |= np.logical_and.reduce(list(steps))
     return np.flatnonzero(found)
+
+
+def may_trigger(document: Document, triggers: Sequence[str]) -> bool:
+    """A quick look at the opening, with no tokens, that errs toward yes."""
+    opening = f"{document.title} {document.text[:OPENING]}".lower()
+    return any(word_stem(trigger) in opening for trigger in triggers)
 
 
 def learn_triggers(tokens: Tokens, owner: Ints, events: Sequence[Event]) -> list[str]:
