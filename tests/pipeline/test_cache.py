@@ -12,7 +12,7 @@ from ietool.text import parser
 EDITS = {
     "a rule": ("flood.ie", "\nmodel", '\nforbid dead : "killed" @\nmodel'),
     "an option": ("flood.ie", "agency : ORG", "agency : ORG { threshold 0.9999 }"),
-    "an imported file": ("names.ie", "alias ORG :", 'alias "rain" <-> "downpour"\nalias ORG :'),
+    "an imported file": ("names.ie", 'drop "Service"', '"Gaultby Rescue" <-> "The Lorn Lifeboats"'),
     "a word list": ("causes.txt", "snowmelt", "Snowmelt"),
     "a known cell": ("events.csv", "Arne,3,200", "Arne,40,200"),
     "a test cell": ("events.csv", "Lorn,14", "Lorn,15"),
@@ -23,7 +23,8 @@ EDITS = {
 
 
 def outcome(results):
-    return results.path("events.jsonl").read_bytes(), results.evaluation
+    files = (results.path("events.jsonl"), results.model_folder / "arrays.npz")
+    return [path.read_bytes() for path in files], results.evaluation
 
 
 @settings(derandomize=True, deadline=None, max_examples=2)
@@ -75,7 +76,9 @@ def test_no_sentence_is_parsed_twice_after_an_alias_edit(project, monkeypatch):
     project.run()
     assert parsed
     project.edit(*EDITS["an imported file"])
-    assert [answer.value for answer in project.run()["kell"].slots["cause"]] == ["rain"]
+    assert [answer.value for answer in project.run()["lorn"].slots["agency"]] == [
+        "The Lorn Lifeboats"
+    ]
     assert len(parsed) == len(set(parsed))
 
 
