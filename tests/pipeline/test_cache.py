@@ -12,7 +12,11 @@ from ietool.text import parser
 EDITS = {
     "a rule": ("flood.ie", "\nmodel", '\nforbid dead : "killed" @\nmodel'),
     "an option": ("flood.ie", "agency : ORG", "agency : ORG { threshold 0.9999 }"),
-    "an imported file": ("names.ie", 'drop "Service"', '"Gaultby Rescue" <-> "The Lorn Lifeboats"'),
+    "an imported file": (
+        "names.ie",
+        'drop "Service"',
+        '"Gaultby Rescue" <-> "Lorn Valley Lifeboats"',
+    ),
     "a word list": ("causes.txt", "snowmelt", "Snowmelt"),
     "a known cell": ("events.csv", "Arne,3,200", "Arne,40,200"),
     "a test cell": ("events.csv", "Lorn,14", "Lorn,15"),
@@ -77,7 +81,7 @@ def test_no_sentence_is_parsed_twice_after_an_alias_edit(project, monkeypatch):
     assert parsed
     project.edit(*EDITS["an imported file"])
     assert [answer.value for answer in project.run()["lorn"].slots["agency"]] == [
-        "The Lorn Lifeboats"
+        "Lorn Valley Lifeboats"
     ]
     assert len(parsed) == len(set(parsed))
 
