@@ -109,6 +109,14 @@ def test_unrelated_numbering_is_no_link_and_a_query_is_learned(fires, drafted):
     assert plan.documents.window.after == 7
 
 
+def test_rows_with_no_id_get_enough_keys_to_differ(fires, drafted):
+    rows, documents = fires()
+    rows = [{**row, "chief": "", "staff": ""} if row["split"] == "test" else row for row in rows]
+    documents = [{"text": document["text"]} for document in documents]
+    _, plan = drafted(rows, documents, ["staff", "chief", "owner", "File ref"])
+    assert [key.name for key in plan.keys] == ["owner", "file_ref"]
+
+
 def test_a_query_reads_only_what_the_rows_to_fill_have(fires, drafted):
     rows, documents = fires()
     rows = [{**r, "Town": "", "Date of fire": ""} if r["split"] == "test" else r for r in rows]

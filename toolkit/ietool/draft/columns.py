@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from statistics import median
 from typing import Literal
 
@@ -31,6 +32,7 @@ _LEAD = r"[A-Z]{0,3}[^\w\s] ?|[A-Z]{3} |(?:[a-z]+ ){1,2}"
 _AMOUNT = re.compile(rf"(?:{_LEAD})?{_NUMBER}\D{{0,30}}")
 _CODE = re.compile(r"(?=.*\d)[A-Z\d]+(?:[-/][A-Z\d]+)*")
 _FIGURES = re.compile(r"\d{4}[-/.]\d\d?(?:[-/.]\d\d?\b.*)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}\b.*")
+_SERIAL = frozenset({"id", "no", "ref", "reference"})
 _ADDRESS = re.compile(r"(?:https?|ftp)://|www\.")
 
 
@@ -68,6 +70,11 @@ class Column:
         return len(set(self.cells) - {()}) / len(self.cells)
 
     @property
+    def serial(self) -> bool:
+        """Whether its header and its cells say that it numbers the rows."""
+        return self.distinct == 1 and self.name.lower().split("_")[-1] in _SERIAL
+
+    @property
     def useless(self) -> str | None:
         """Why no text could fill it."""
         if not self.texts:
@@ -89,15 +96,20 @@ def read_columns(table: Table, source: TableSource) -> list[Column]:
     if all(held):
         remedy = "add some known events, with `train` as their split if the table has splits"
         raise InputError("the table has no rows to learn from", source.path, remedy)
+    wanted = held if any(held) else [_mostly_blank(row.cells) for row in table.rows]
     columns: list[Column] = []
     for header in dict.fromkeys(table.columns):
         if header and column_key(header) != "split":
-            texts = list(zip(table.column(header), held, strict=True))
-            cells = tuple(split_cell(text) for text, is_held in texts if not is_held)
-            blanks = [is_blank(text) for text, is_held in texts if is_held]
+            texts = table.column(header)
+            cells = tuple(split_cell(text) for at, text in enumerate(texts) if not held[at])
+            blanks = list(map(is_blank, compress(texts, wanted)))
             name = unused(slot_name(header), [column.name for column in columns])
             columns.append(Column(name, header, cells, sum(blanks) <= 0.8 * len(blanks)))
     return columns
+
+
+def _mostly_blank(cells: Sequence[str]) -> bool:
+    return 2 * sum(map(is_blank, cells)) >= len(cells)
 
 
 def has_splits(table: Table) -> bool:

@@ -71,7 +71,8 @@ class Outline:
             "freely. `ietool check` shows how well the table and the text agree.",
             (f"domain {self.domain}", f"use {', '.join(self.modules)}"),
         )
-        parts = (head, Remark("", self._data()), self.link, *self.declarations, *self.remarks)
+        parts: list[Remark | Declaration] = [head, Remark("", self._data()), self.link]
+        parts += [*self.declarations, *self.remarks]
         text = "\n\n".join("\n".join(part.lines()) for part in parts) + "\n"
         if not isinstance(formatted := format_source(Source.of(text, str(self.path))), str):
             raise SpecError(formatted)

@@ -12,6 +12,7 @@ from ietool.draft.sample import Sample, Trial
 from ietool.text.words import name_key
 
 USUALLY = 0.85
+"""With this share of its values in the text, a text that states none is the exception."""
 COPIED = 0.97
 """A column with this share of its values in the text was written from the text."""
 
@@ -32,10 +33,10 @@ def declare(column: Column, guess: Declaration, sample: Sample, *, splits: bool)
         return replace(typed.noting(note), options=("blank means none",))
     if typed.type == "count" and _silence_means_zero(column, trial):
         note = "Zero is common and other counts are stated, so silence is taken to mean zero."
-        return replace(typed.noting(note), options=("default 0",))
+        typed = replace(typed.noting(note), options=("default 0",))
     if all(column.cells) and not typed.many and trial.known >= 50 and trial.share >= USUALLY:
         note = "No row lacks it, so a doubtful value is given too."
-        return replace(typed.noting(note), options=("threshold 0.1",))
+        typed = replace(typed.noting(note), options=(*typed.options, "threshold 0.1"))
     return typed
 
 

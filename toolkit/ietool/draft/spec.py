@@ -116,14 +116,16 @@ def _link(columns: Sequence[Column], outline: Outline, index: Index) -> Link:
 def _keys(found: Link, columns: Sequence[Column], table: Table) -> set[str]:
     """With no `id` column, ids come from the keys, so there must be enough to tell rows apart."""
     keys = [column for column in columns if column.name in found.keys]
-    if table.find("id") is None and keys:
 
-        def told_apart(some: Sequence[Column]) -> int:
-            return len(set(zip(*(table.column(c.header) for c in some), strict=True)))
+    def told_apart(some: Sequence[Column]) -> int:
+        return len(set(zip(*(table.column(c.header) for c in some), strict=True)))
 
-        spare = [column for column in columns if column.given]
-        while told_apart(keys) < told_apart([*keys, *spare]):
-            keys.append(max(spare, key=lambda column: told_apart([*keys, column])))
+    if table.find("id") is None and not found.statement.startswith("documents by"):
+        keys += [column for column in columns if column.serial]
+        likeliest = sorted(columns, key=lambda c: (c.shape != "date", c.shape != "name"))
+        for column in likeliest if keys else ():
+            if column.given and told_apart([*keys, column]) > told_apart(keys):
+                keys.append(column)
     return {column.name for column in keys}
 
 
