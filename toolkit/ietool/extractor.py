@@ -24,10 +24,10 @@ from ietool.mentions.entities import entity_mentions
 from ietool.mentions.propose import propose
 from ietool.mentions.schema import Known, Schema, known_names
 from ietool.mentions.table import Mentions
-from ietool.models.protocol import Lesson, Memo, Model
+from ietool.models.protocol import Lesson, Model
 from ietool.records import Case
 from ietool.results import Evidence, FilledEvent
-from ietool.runtime.cache import digest
+from ietool.runtime.cache import Memo, digest
 from ietool.supervise.check import brief_notes
 from ietool.supervise.complete import with_internal, with_keys
 from ietool.supervise.match import match
@@ -73,7 +73,9 @@ class Extractor:
         return {slot.name: Linker.for_slot(self.plan, slot) for slot in linked}
 
     @staticmethod
-    def prepare(plan: Plan, cases: Sequence[Case], parser: Parser) -> tuple[Extractor, Lesson]:
+    def prepare(
+        plan: Plan, cases: Sequence[Case], parser: Parser, memo: Memo | None = None
+    ) -> tuple[Extractor, Lesson]:
         """A new extractor, and the mentions and matches that it would learn from."""
         events = [with_keys(case.event) for case in cases]
         extractor = Extractor(plan, known_names((*plan.slots, *plan.keys), events))
@@ -85,7 +87,7 @@ class Extractor:
         # Ordered by content, so that neither the order of the rows nor their ids change a fold.
         taught.sort(key=lambda c: digest([e.document.text for e in c.excerpts], c.event.cells))
         with extractor._naming_the_culprit(taught, parser):
-            mentions = extractor.mentions(taught, parser)
+            mentions = extractor.mentions(taught, parser, memo)
         return extractor, Lesson(mentions, match(mentions, [c.event for c in taught]), parser)
 
     @staticmethod
@@ -97,7 +99,7 @@ class Extractor:
         memo: Memo | None = None,
         threads: int = 1,
     ) -> Extractor:
-        extractor, lesson = Extractor.prepare(plan, cases, parser or Parser())
+        extractor, lesson = Extractor.prepare(plan, cases, parser or Parser(), memo)
         lesson = replace(lesson, memo=memo or lesson.memo, threads=threads)
         with extractor._naming_the_culprit(lesson.mentions.tokens.cases, lesson.parser):
             scores = extractor.model.fit(lesson)
@@ -106,11 +108,11 @@ class Extractor:
         extractor.notes = brief_notes(lesson)
         return extractor
 
-    def mentions(self, cases: Sequence[Case], parser: Parser) -> Mentions:
+    def mentions(self, cases: Sequence[Case], parser: Parser, memo: Memo | None = None) -> Mentions:
         tokens = Tokens(cases)
         if self.model.entities_only:
             return entity_mentions(self.schema, tokens, parser)
-        return propose(self.schema, tokens)
+        return propose(self.schema, tokens, memo)
 
     def read(self, cases: Sequence[Case], parser: Parser) -> Reading:
         """The cases' own cells are dropped first, so that none can inform its own prediction."""

@@ -111,7 +111,7 @@ def read(folder: Path) -> Saved:
     """`folder` is a model's own, or a folder of results that holds one."""
     if (folder / "model" / _HEAD).exists():
         folder /= "model"
-    if not (folder / _HEAD).exists():
+    if not ((folder / _HEAD).exists() and (folder / _ARRAYS).exists()):
         raise InputError("there is no saved model here", folder, "give the `model` folder of a run")
     saved = Saved((folder / _HEAD).read_bytes(), (folder / _ARRAYS).read_bytes())
     again = "copy the model again, or make a new one with `ietool run`"

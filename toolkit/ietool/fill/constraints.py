@@ -78,7 +78,9 @@ def _derive(
     amount: float, reading: tuple[Option, ...], case: int, name: str, schema: Schema
 ) -> list[Option]:
     slot, rows = schema.number[name], [option.rows[0] for option in reading if option.rows]
-    value = schema.types[slot].read(plain_number(amount)) if amount >= 0 and rows else None
+    units = {option.value.unit for option in reading}
+    text = " ".join((plain_number(amount), *filter(None, units)))
+    value = schema.types[slot].read(text) if amount >= 0 and rows and len(units) < 2 else None
     if not value or value.number is None or abs(value.number - amount) > 1e-6:
         return []
     qualifier = "about" if any(option.qualifier for option in reading) else None

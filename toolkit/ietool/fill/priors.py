@@ -74,7 +74,8 @@ def _pick(options: list[Option], pick: str, mentions: Mentions) -> None:
     if pick in ("latest", "earliest"):
         order = {o: sign * _times(o, mentions)[pick == "latest"] for o in options}
     else:
-        order = {o: sign * o.value.number for o in options if o.value.number is not None}
+        alike = (o for o in options if o.value.unit == options[0].value.unit)
+        order = {o: sign * o.value.number for o in alike if o.value.number is not None}
     if order:
         picked = max(order, key=order.__getitem__)
         for option in order:

@@ -9,7 +9,7 @@ import numpy as np
 from ietool.arrays import Ints
 from ietool.mentions.rules import fire_rules, implied
 from ietool.mentions.schema import Schema
-from ietool.mentions.table import Mentions, tabulate
+from ietool.mentions.table import Block, Mentions, tabulate
 from ietool.text.parser import Parser
 from ietool.text.tokens import Tokens
 from ietool.values.protocol import Candidate, Value
@@ -37,7 +37,7 @@ def entity_mentions(schema: Schema, tokens: Tokens, parser: Parser) -> Mentions:
         for span, label in entities.items()
         if span not in typed
     ]
-    return fire_rules(tabulate(schema, tokens, [*found, others]))
+    return fire_rules(tabulate(schema, tokens, [[Block.of(tokens, c)] for c in (*found, others)]))
 
 
 def spans(mentions: Mentions) -> tuple[Ints, Ints]:

@@ -2,15 +2,42 @@
 
 from __future__ import annotations
 
+import msgspec
+import numpy as np
+
 from ietool.mentions.rules import fire_rules, implied
 from ietool.mentions.schema import Schema
-from ietool.mentions.table import Mentions, tabulate
+from ietool.mentions.table import Block, Manner, Mentions, tabulate
+from ietool.runtime.cache import Memo, State, digest
 from ietool.text.tokens import Tokens
+from ietool.values.protocol import Value
+from ietool.values.slot_type import SlotType
 
 
-def propose(schema: Schema, tokens: Tokens) -> Mentions:
-    found = [
-        [*schema.types[family[0]].propose(tokens), *implied(schema, tokens, family)]
-        for family in schema.families
-    ]
-    return fire_rules(tabulate(schema, tokens, found))
+def propose(schema: Schema, tokens: Tokens, memo: Memo | None = None) -> Mentions:
+    """With a memo, an edit to one slot's type or aliases leaves the others' candidates cached."""
+    families = []
+    for family in schema.families:
+        slot_type = schema.types[family[0]]
+        stated = _recalled(slot_type, tokens, memo) if memo else _proposed(slot_type, tokens)
+        families.append([stated, Block.of(tokens, implied(schema, tokens, family))])
+    return fire_rules(tabulate(schema, tokens, families))
+
+
+def _proposed(slot_type: SlotType, tokens: Tokens) -> Block:
+    return Block.of(tokens, slot_type.propose(tokens))
+
+
+def _recalled(slot_type: SlotType, tokens: Tokens, memo: Memo) -> Block:
+    def work() -> State:
+        block = _proposed(slot_type, tokens)
+        lists = msgspec.msgpack.encode((block.values, block.manners))
+        return {"rows": block.rows, "lists": np.frombuffer(lists, np.uint8)}
+
+    state = memo(digest(slot_type.setting, tokens.once(_content)), work)
+    values, manners = msgspec.msgpack.decode(state["lists"], type=tuple[list[Value], list[Manner]])
+    return Block(values, manners, state["rows"])
+
+
+def _content(tokens: Tokens) -> str:
+    return digest(tokens.cases)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -86,28 +87,51 @@ class Mentions:
         return replace(self, **cut)
 
 
-def tabulate(schema: Schema, tokens: Tokens, found: Sequence[Sequence[Candidate]]) -> Mentions:
+@dataclass(frozen=True)
+class Block:
+    """Some candidates of one family, in a form that the cache can keep."""
+
+    values: list[Value]
+    manners: list[Manner]
+    rows: Ints
+    """Each has a start, an end, a lead, and a place in `values` and in `manners`."""
+
+    @staticmethod
+    def of(tokens: Tokens, candidates: Iterable[Candidate]) -> Block:
+        values: dict[Value, int] = {}
+        manners: dict[tuple[Any, ...], int] = {}
+        rows = [
+            (
+                *(c[0], c[1], lead_of(tokens, c[0]) if c[4] else c[0]),
+                *(values.setdefault(c[2], len(values)), manners.setdefault(c[3:], len(manners))),
+            )
+            for c in candidates
+        ]
+        table = np.fromiter(chain.from_iterable(rows), np.int32, 5 * len(rows)).reshape(-1, 5)
+        return Block(list(values), [Manner(*manner) for manner in manners], table)
+
+
+def tabulate(schema: Schema, tokens: Tokens, families: Sequence[Sequence[Block]]) -> Mentions:
     """A table of each family's candidates, in which no rule has fired yet."""
-    candidates = [candidate for some in found for candidate in some]
-    family = np.repeat(np.arange(len(found), dtype=np.int32), [len(some) for some in found])
-    values: dict[Value, int] = {}
-    manners: dict[tuple[Any, ...], int] = {}
-    start = np.array([c[0] for c in candidates], np.int32)
-    end = np.array([c[1] for c in candidates], np.int32)
-    value = np.array([values.setdefault(c[2], len(values)) for c in candidates], np.int32)
-    manner = np.array([manners.setdefault(c[3:], len(manners)) for c in candidates], np.int32)
+    values: list[Value] = []
+    manners: list[Manner] = []
+    parts = [np.zeros((0, 6), np.int32)]
+    for number, blocks in enumerate(families):
+        for block in blocks:
+            shift = np.array([0, 0, 0, len(values), len(manners), number], np.int32)
+            parts.append(np.pad(block.rows, ((0, 0), (0, 1))) + shift)
+            values += block.values
+            manners += block.manners
+    start, end, lead, value, manner, family = np.concatenate(parts).T
 
     keys: dict[str, int] = {}
     key = np.array([keys.setdefault(v.key, len(keys)) for v in values], np.int64)
-    lead = start.copy()
-    for row in np.flatnonzero(np.array([m[1] is not None for m in manners], bool)[manner]):
-        lead[row] = lead_of(tokens, start[row])
-    members = np.zeros((len(found), len(schema.slots)), bool)
+    members = np.zeros((len(families), len(schema.slots)), bool)
     for number, slots in enumerate(schema.families):
         members[number, slots] = True
     return Mentions(
-        *(schema, tokens, list(values), [Manner(*m) for m in manners]),
-        *(start, end, lead, value, key[value] * len(found) + family, manner, family),
+        *(schema, tokens, values, manners),
+        *(start, end, lead, value, key[value] * len(families) + family, manner, family),
         slots=members[family],
         rules=np.zeros((len(start), len(schema.plan.rules)), bool),
     ).select(np.lexsort((end, start, family)))

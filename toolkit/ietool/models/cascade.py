@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from ietool.arrays import Floats, Ints, run_starts
+from ietool.arrays import Flags, Floats, Ints, run_starts
 from ietool.features.cheap import same_value
 from ietool.features.hashing import Columns, bucket_names, describe, hashed
 from ietool.features.protocol import Feature, FeatureGroup, feature
@@ -21,6 +21,8 @@ from ietool.text.parser import Parser
 UNLIKELY = -5.0
 """A mention's score before learning."""
 HEAD_START = {"prefer": 7.0, "imply": 8.0}
+PART_OF_NAME = 1.8
+"""How much less a rule favours a piece of a name than the whole of it."""
 SHORTLIST = 0.002
 """The chance that takes a mention to the second stage."""
 SCHEDULES = (Schedule(10, 0.07, 1.5, 0.2, 0.1), Schedule(6, 0.04, 2.0, 0.1, 0.1))
@@ -44,6 +46,7 @@ class Cascade(Model):
         scores = np.full(mentions.slots.shape, UNLIKELY, np.float32)
         for kind, bonus in HEAD_START.items():
             scores += bonus * mentions.fired(kind)
+        scores -= PART_OF_NAME * (mentions.fired("prefer") & _is_part(mentions)[:, None])
         scores[~mentions.allowed] = BARRED
         found = self._stage(0, mentions, np.arange(len(mentions)), scores, lesson)
         if not self.groups[1]:
@@ -119,6 +122,11 @@ class Cascade(Model):
             self.weights[int(stage), int(family)] = Weights(Columns(buckets), weights)
 
 
+def _is_part(mentions: Mentions) -> Flags:
+    parts = [manner.kind in ("head", "tail", "inner") for manner in mentions.manners]
+    return np.array(parts, bool)[mentions.manner]
+
+
 def _grouped(mentions: Mentions, rows: Ints, slot: int) -> tuple[Ints, Ints]:
     """A case's mentions compete for a slot with one value. With many, each value stands alone."""
     if not mentions.schema.slots[slot].many:
@@ -135,7 +143,7 @@ def _learn(contest: Contest, schedule: Schedule, lesson: Lesson) -> tuple[Weight
         return {"buckets": weights.columns.buckets, "weights": weights.by_slot, "scores": held_out}
 
     arrays = (np.ascontiguousarray(array).tobytes() for array in vars(contest).values())
-    state = lesson.memo(digest(*arrays), work)
+    state = lesson.memo(digest(contest.offset.shape, *arrays), work)
     return Weights(Columns(state["buckets"]), state["weights"]), state["scores"]
 
 

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 from ietool.arrays import Floats
 from ietool.mentions.table import Mentions
+from ietool.runtime.cache import Memo
+from ietool.runtime.cache import State as State
 from ietool.supervise.match import Matches
 from ietool.text.parser import Parser
-
-State = dict[str, Any]
-"""What has been learned. Each value is a NumPy array, or something that JSON can hold."""
-
-Memo = Callable[[str, Callable[[], State]], State]
-"""`memo(key, work)` is `work()`, perhaps from the cache. The key must cover all that it reads."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +28,7 @@ class Model(Protocol):
     """Subclass this to inherit the defaults."""
 
     entities_only: bool = False
-    """Whether its mentions are spaCy's entities, with every sentence parsed, or typed candidates."""
+    """Whether its mentions are spaCy's entities, with all text parsed, or typed candidates."""
 
     def fit(self, lesson: Lesson) -> Floats:
         """Learn, and return the scores of the lesson's own mentions, out of fold if it can."""

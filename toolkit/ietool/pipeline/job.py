@@ -23,6 +23,8 @@ from ietool.report.folder import write_results
 from ietool.results import Answer, FilledEvent
 from ietool.retrieve.index import Index
 from ietool.retrieve.link import link
+from ietool.values.numbers import tokens_of
+from ietool.values.slot_type import SlotType
 
 
 @dataclass
@@ -66,6 +68,9 @@ class Job:
         division = self.division(out)
         lessons = list(self.cases(division.learn))
         saved = self.workshop.train(self.plan, lessons)
+        self.notes += self.workshop.notes
+        if not division.fill and not self.discovering:
+            self.notes.append("No row is to be filled: give some the split `test`, or none")
         marks: dict[str, Marks] = {}
         held_out: dict[str, Filled] = {}
         if division.method == "cross-validation":
@@ -142,11 +147,8 @@ class Job:
             filled.slots.keys()
             & event.cells.keys() - self.corrections.cells.get(event.id, {}).keys()
         ):
-            read = self.schema.types[self.schema.number[name]].read
-            values = ((read(names[0]), names[0]) for names in event.cells[name])
-            slots[name] = tuple(
-                Answer(v.printed if v else text, 1.0, "manual") for v, text in values
-            )
+            its_type = self.schema.types[self.schema.number[name]]
+            slots[name] = tuple(_known(its_type, names[0]) for names in event.cells[name])
             lost.pop(name, None)
         return replace(filled, slots=slots, lost=lost)
 
@@ -154,6 +156,13 @@ class Job:
         """A key's value and its aliases, to search for."""
         aliases = self.schema.types[self.schema.number[column]].aliases
         return [text, *aliases.spellings(text)]
+
+
+def _known(its_type: SlotType, text: str) -> Answer:
+    value = its_type.read(text)
+    found = its_type.propose(tokens_of(text)) if value and value.number is not None else []
+    bound = next((each.qualifier for each in found if each.value == value), None)
+    return Answer(value.printed if value else text, 1.0, "manual", qualifier=bound)
 
 
 def _states_a_value(event: FilledEvent) -> bool:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from importlib import import_module
 from importlib.metadata import version
 from typing import NamedTuple
 
@@ -57,11 +58,13 @@ class Workshop:
     def _learn(self, plan: Plan, cases: Sequence[Case]) -> tuple[store.Saved, list[str]]:
         self.progress("learning", 0, 1)
         parser = self.parser(cases)
-        if cases and not parser.parses and plan.model.parameters.get("parse") != 0:
-            self.workers.start(spacy_model.load)
+        if cases and plan.model.parameters.get("parse") != 0:
+            self.workers.start(_warm_up)
         with threadpool_limits(1):
             threads = self.workers.count
-            extractor = Extractor.train(plan, cases, parser, memo=self._memo, threads=threads)
+            extractor = Extractor.train(
+                plan, cases, parser, memo=partial(self._memo, used_files(plan)), threads=threads
+            )
         self.keep(parser)
         self.progress("learning", 1, 1)
         return extractor.saved(), extractor.notes
@@ -107,11 +110,11 @@ class Workshop:
         decode = msgspec.msgpack.Decoder(dict[str, Parse]).decode
         return {document: decode(found[key]) for document, key in keys.items() if key in found}
 
-    def _memo(self, key: str, work: Callable[[], State]) -> State:
-        key = digest(software(), key)
-        if found := self.cache.get("weights", key):
+    def _memo(self, files: str, key: str, work: Callable[[], State]) -> State:
+        key = digest(software(), files, key)
+        if found := self.cache.get("stages", key):
             return store.unpack_arrays(found)
-        self.cache.put("weights", key, store.pack_arrays(state := work()))
+        self.cache.put("stages", key, store.pack_arrays(state := work()))
         return state
 
 
@@ -139,6 +142,12 @@ def _batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
 
 
 _restore = lru_cache(1)(Extractor.restore)
+
+
+def _warm_up() -> None:
+    """A worker loads what it will need while the main process finds candidates."""
+    spacy_model.load_lean()
+    import_module("lightgbm")
 
 
 def _fill_batch(

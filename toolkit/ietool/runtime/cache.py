@@ -17,6 +17,12 @@ import msgspec
 
 from ietool.runtime import database
 
+State = dict[str, Any]
+"""What has been learned. Each value is a NumPy array, or something that JSON can hold."""
+
+Memo = Callable[[str, Callable[[], State]], State]
+"""`memo(key, work)` is `work()`, perhaps from the cache. The key must cover all that it reads."""
+
 DEFAULT_FOLDER = Path(".ietool/cache")
 LIMIT = 8 * 2**30
 """Bytes of values kept when a cache is closed. The least recently used go first."""

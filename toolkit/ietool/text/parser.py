@@ -67,7 +67,6 @@ class Syntax:
 
 
 def parse_sentences(sentences: Sequence[str]) -> list[Parse]:
-    unused = ["lemmatizer", "attribute_ruler"]
     return [
         Parse(
             [token.idx for token in doc],
@@ -76,7 +75,7 @@ def parse_sentences(sentences: Sequence[str]) -> list[Parse]:
             [token.dep_ for token in doc],
             [(entity.start_char, entity.end_char, entity.label_) for entity in doc.ents],
         )
-        for doc in spacy_model.load().pipe(sentences, disable=unused, batch_size=CHUNK)
+        for doc in spacy_model.load_lean().pipe(sentences, batch_size=CHUNK)
     ]
 
 

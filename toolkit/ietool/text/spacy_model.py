@@ -57,6 +57,18 @@ def load() -> Language:
     return spacy.load(folder())
 
 
+@cache
+def load_lean() -> Language:
+    """Tags, parses and entities only. Without the model's 700,000 strings it loads in half the time."""
+    import spacy
+
+    nlp = spacy.load(folder(), exclude=["strings", "lemmatizer", "attribute_ruler", "senter"])
+    for labels in nlp.pipe_labels.values():
+        for label in labels:
+            nlp.vocab.strings.add(label)
+    return nlp
+
+
 def _download(name: str, target: Path) -> None:
     import asyncio
     from concurrent.futures import ThreadPoolExecutor

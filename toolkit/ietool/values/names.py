@@ -45,6 +45,7 @@ def find_names(tokens: Tokens) -> list[Candidate]:
     glued = tokens.gap == Gap.NONE
     opener = _capitalised(tokens)
     digits = tokens.where(lambda word: word[:1].isdigit())
+    follows = tokens.sentence == np.roll(tokens.sentence, 1)
     hyphen = tokens.among({"-", "/"}) & glued & np.roll(glued, -1)
     word = opener | digits
     dot = tokens.among({"."}) & np.roll(tokens.among(ABBREVIATIONS) | tokens.where(_initial), 1)
@@ -61,10 +62,10 @@ def find_names(tokens: Tokens) -> list[Candidate]:
     tied |= np.roll(hyphen, 1) & np.roll(word, 2) & (digits | (word & np.roll(digits, 2)))
     can_start = (opener | digits & np.roll(tied & opener, -1)) & ~tied
     can_end = word & ~np.roll(tied, -1) & ~(np.roll(hyphen, -1) & np.roll(tied, -2))
-    next_word = np.where(np.roll(hyphen | dot, -1), np.roll(word, -2), np.roll(opener, -1))
-    last_word = np.where(np.roll(hyphen | dot, 1), np.roll(opener, 2), np.roll(opener, 1))
-    last_word &= tokens.sentence == np.roll(tokens.sentence, 1)
-    next_word &= tokens.sentence == np.roll(tokens.sentence, -1)
+    link = (hyphen | dot) & follows
+    next_word = np.where(np.roll(link, -1), np.roll(word & follows, -2), np.roll(opener, -1))
+    last_word = np.where(np.roll(link, 1), np.roll(opener, 2), np.roll(opener, 1)) & follows
+    next_word &= np.roll(follows, -1)
 
     spans: list[tuple[int, int, str]] = []
     start = np.flatnonzero(can_start)
@@ -87,9 +88,10 @@ def _capitalised(tokens: Tokens) -> Flags:
     """Letters of scripts without case count as capitals."""
     capital = tokens.where(lambda word: word[:1].isalpha() and not word.islower())
     grammar = tokens.among(FUNCTION_WORDS)
-    coded = np.roll(tokens.among({"-", "."}), -1) & tokens.where(_initial)
+    follows = tokens.sentence == np.roll(tokens.sentence, 1)
+    coded = np.roll(tokens.among({"-", "."}) & follows, -1) & tokens.where(_initial)
     acronym = tokens.where(lambda word: len(word) > 1 and word.isupper()) & ~tokens.shouting
     calendar = tokens.among(WEEKDAYS) | tokens.among(MONTHS) & np.roll(
-        tokens.where(str.isdigit), -1
+        tokens.where(str.isdigit) & follows, -1
     )
     return np.asarray(capital & (~grammar | coded | acronym) & ~calendar)

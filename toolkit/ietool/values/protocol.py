@@ -24,6 +24,11 @@ class Value(NamedTuple):
     wider: tuple[Value, ...] = ()
     """The broader values that follow from this one, as a town gives its region and country."""
 
+    @property
+    def unit(self) -> str:
+        """What follows the number of an amount. Only amounts in one unit can be compared."""
+        return str(self.printed).partition(" ")[2]
+
 
 class Candidate(NamedTuple):
     """The tokens from `start` up to `end` may state `value`."""

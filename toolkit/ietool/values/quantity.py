@@ -11,6 +11,7 @@ from typing import Any
 from ietool.errors import InputError
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
+from ietool.text.words import REMEMBERED, tidy
 from ietool.values.numbers import (
     Number,
     find_numbers,
@@ -34,6 +35,7 @@ class Quantity(ValueType):
 
     def __init__(self, setting: Setting, *, unit: str, within: float = 0.0) -> None:
         self.unit, self.within = unit, within
+        self._line = lru_cache(REMEMBERED)(self._read_unit)
         self.spellings: dict[str, list[str]] = {}
         for pair in setting.slot.alias_pairs:
             for name, other in (pair, pair[::-1]):
@@ -61,10 +63,12 @@ class Quantity(ValueType):
     def _amounts(self, tokens: Tokens) -> Iterator[Candidate]:
         words = tokens.folded
         for number in tokens.once(find_numbers):
-            start, end, amount, _, step, bound = _signed(tokens, number)
-            first = end + (words[end] == "-")
+            first = number.end + (words[number.end] == "-")
             for stop in range(first + 3, first, -1):
-                if words[stop - 1] and (line := self._line(tokens.spell(first, stop))):
+                if not words[stop - 1][-1:].isalnum() and words[stop - 1] not in ("%", "°"):
+                    continue
+                if line := self._line(tokens.text[tokens.start[first] : tokens.end[stop - 1]]):
+                    start, _, amount, _, step, bound = _signed(tokens, number)
                     if tokens.joined(start, stop):
                         slope, offset = line
                         converted = line != (1, 0)
@@ -74,8 +78,8 @@ class Quantity(ValueType):
                         yield Candidate(start, stop, value, kind, bound)
                     break
 
-    def _line(self, written: str) -> tuple[float, float] | None:
-        plain = written.lower()
+    def _read_unit(self, written: str) -> tuple[float, float] | None:
+        plain = (written := tidy(written)).lower()
         if plain in _NOT_UNITS or not _UNIT.fullmatch(plain):
             return None
         for name in (*self.spellings.get(plain, ()), written, _SHOUTED.get(plain, plain)):

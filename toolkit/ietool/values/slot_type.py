@@ -20,6 +20,7 @@ class SlotType:
         self.types: list[ValueType] = [
             plugins.build("value_types", choice, setting) for choice in setting.slot.type
         ]
+        self.setting = setting
         self.table = TableValues(setting)
         self.labels = frozenset().union(*(each.labels for each in self.types))
         self.read = lru_cache(REMEMBERED)(self._read)
