@@ -54,7 +54,7 @@ def name_type(column: Column, guess: Declaration, sample: Sample) -> Declaration
         found = sample.trial(replace(guess, type=base))
         if found.share < anyhow.share / 2 or _mostly_lower_case(column):
             base = phrase
-        elif len(anyhow.hits) - len(found.hits) > max(2, WORTHWHILE * found.known):
+        elif len(anyhow.hits) - len(found.hits) > max(2, _phrase_cost(sample) * found.known):
             base += f" | {phrase}"
     rows = Counter(map(name_key, column.texts))
     recurring = sum(times for times in rows.values() if times > 1) / rows.total()
@@ -76,6 +76,11 @@ def with_aliases(column: Column, declaration: Declaration, sample: Sample) -> De
     words = [rule.removeprefix("drop ") for rule in declaration.aliases if rule.startswith("drop")]
     others = tuple(rule for rule in declaration.aliases if not rule.startswith("drop"))
     return replace(declaration, aliases=others + (f"drop {', '.join(words)}",) * bool(words))
+
+
+def _phrase_cost(sample: Sample) -> float:
+    """Nearly every word starts some phrases, so in long documents they must find much more."""
+    return WORTHWHILE * min(max(1, len(sample.tokens) / len(sample.cases) / 200), 6)
 
 
 def _worth(rule: str) -> float:

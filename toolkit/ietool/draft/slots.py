@@ -21,10 +21,10 @@ def declare(column: Column, guess: Declaration, sample: Sample, *, splits: bool)
     """`guess` is the declaration under which the sample's cells were read."""
     typed = _typed(column, replace(guess, notes=()), sample)
     if guess.key:
-        return replace(guess, type=typed.type, many=typed.many)
+        return replace(guess, type=_for_key(typed), many=typed.many)
     if _is_title(column, sample):
         note = "The documents have this as their title, so it names the event and is not filled."
-        return replace(typed, key=True, aliases=(), notes=(note,))
+        return replace(typed, type=_for_key(typed), key=True, aliases=(), notes=(note,))
     trial = sample.trial(typed)
     typed = replace(typed, notes=(_summary(column, trial), *typed.notes))
     # With no splits, the blank cells are the very ones that are to be filled.
@@ -57,6 +57,11 @@ def _typed(column: Column, guess: Declaration, sample: Sample) -> Declaration:
     if column.shape == "code":
         return guess
     return with_aliases(column, name_type(column, guess, sample), sample)
+
+
+def _for_key(typed: Declaration) -> str:
+    """A key is given, so it is not worth the time and memory that trying every phrase takes."""
+    return " | ".join(t for t in typed.type.split(" | ") if not t.startswith("phrase")) or "known"
 
 
 def _is_title(column: Column, sample: Sample) -> bool:
