@@ -93,7 +93,7 @@ class Constraint:
 
 @dataclass(frozen=True)
 class Query:
-    """A phrase with `{column}` holes, such as `Flight {number}`, or a combination of queries."""
+    """A phrase with `{column}` holes, such as `Route {number}`, or a combination of queries."""
 
     operator: Literal["phrase", "and", "or"]
     phrase: str = ""

@@ -1,11 +1,11 @@
 """A saved model as a spaCy pipeline component, registered as `ietool`."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import msgspec
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import minibatch
 
 from ietool.records import Case, Document, Event, Excerpt
 from ietool.results import FilledEvent
@@ -15,7 +15,7 @@ KEY = "ietool"
 
 class EventFiller:
     def __init__(self, model: str) -> None:
-        # spaCy imports this module for every pipeline that it builds, so the toolkit waits till now.
+        # spaCy imports this module whenever it builds a pipeline, so the rest waits till now.
         from ietool.extractor import Extractor
 
         self.extractor = Extractor.load(model)
@@ -25,7 +25,8 @@ class EventFiller:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        waiting = iter(docs)
+        while batch := list(islice(waiting, batch_size)):
             excerpts = (Excerpt(Document("doc", doc.text)) for doc in batch)
             cases = [Case(Event("event"), (excerpt,), discovered=True) for excerpt in excerpts]
             for doc, event in zip(batch, self.extractor.fill(cases), strict=True):

@@ -4,14 +4,27 @@ from __future__ import annotations
 
 import atexit
 import gc
-import importlib
-import pkgutil
 import sys
 
 import typer
 
+from ietool.cli import (
+    cache,
+    check,
+    component,
+    experiments,
+    init,
+    labels,
+    language,
+    run,
+    test,
+    why,
+    wikipedia,
+    workbook,
+)
 from ietool.cli.console import print_error
 from ietool.errors import InputError
+from ietool.runtime.memory import fewer_collections
 
 app = typer.Typer(
     help="Turn text into a table of events.",
@@ -19,19 +32,20 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for _module in pkgutil.iter_modules(__path__):
-    if _commands := getattr(importlib.import_module(f"{__name__}.{_module.name}"), "commands", 0):
-        app.add_typer(_commands)
+for _module in (
+    *(language, run, init, check, test, why, workbook),
+    *(experiments, labels, component, wikipedia, cache),
+):
+    app.add_typer(_module.commands)
 
 
 def main() -> None:
-    # The stages make millions of small tuples and few cycles, so most collections are wasted.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # Collecting everything on the way out would only cost time.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        app()
+        with fewer_collections():
+            app()
     except InputError as error:
         print_error(error)
         sys.exit(1)

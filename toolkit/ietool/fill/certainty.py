@@ -27,8 +27,8 @@ def rate(options: Iterable[Option], mentions: Mentions) -> None:
     spans = [(tokens.text[at:stop], start - at, finish - at) for at, stop, start, finish in offsets]
     ratings = certainty(spans, mentions.schema.plan.components.get("factuality"))
     for (option, _), rating in zip(asked, ratings, strict=True):
-        # To deny that anyone died is to assert a zero.
-        firmness = abs(rating) if option.value.number == 0 else rating
+        # To deny that anyone came is to assert a zero, and "Acme did not comment" doubts no name.
+        firmness = rating if option.value.number else abs(rating)
         option.certainty = max(firmness, -3.0 if option.certainty is None else option.certainty)
 
 

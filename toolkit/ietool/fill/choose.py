@@ -35,8 +35,14 @@ def _distinct(options: list[Option], mentions: Mentions) -> list[Option]:
     chosen: list[Option] = []
     taken: set[int] = set()
     for option in options:
-        spans = [set(range(mentions.start[row], mentions.end[row])) for row in option.rows]
+        spans = [_words(mentions, row) for row in option.rows]
         if not taken & spans[0] or option.source == "derived":
             chosen.append(option)
             taken.update(*spans)
     return chosen
+
+
+def _words(mentions: Mentions, row: int) -> set[int]:
+    """A bracket belongs to both its sides: "World Health Organization (WHO)" is one value."""
+    words, start, end = mentions.tokens.folded, int(mentions.start[row]), int(mentions.end[row])
+    return set(range(start - (words[start - 1] == "("), end + (words[end] == "(")))

@@ -17,9 +17,9 @@ def adjust(field: Field, mentions: Mentions) -> None:
         if len(options) > 1 and not schema.slots[slot].many:
             best = max(option.signals["best"] for option in options)
             serious = [o for o in options if o.signals["best"] >= SUPPORTED * best]
-            _bounds(serious, mentions)
             if pick := schema.slots[slot].pick:
                 _pick(serious, pick, mentions)
+            _bounds(serious, mentions)
             options[:] = strongest_first(options)
     for slot, default in enumerate(schema.defaults):
         for number, case in enumerate(mentions.tokens.cases if default else ()):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 
 from ietool.arrays import Flags, Floats, Ints, highest, ranks, run_starts
@@ -115,7 +117,7 @@ def _overlaps(options: list[Option], cell: Ints) -> Floats:
     found = np.zeros((2, len(options)))
     edges = [*np.flatnonzero(run_starts(cell)).tolist(), len(cell)]
     keys = [f" {option.value.key} " for option in options]
-    for first, end in zip(edges, edges[1:], strict=False):
+    for first, end in pairwise(edges):
         for short in range(first, end) if options[first].value.number is None else ():
             for long in range(first, end):
                 if short != long and keys[short] in keys[long]:

@@ -36,7 +36,7 @@ def fire_rules(mentions: Mentions) -> Mentions:
             rows = np.flatnonzero(mentions.slots[:, schema.number[rule.slot]])
             starts = np.stack([mentions.start[rows], mentions.lead[rows]])
             hits = patterns.around(mentions.tokens, rule.pattern, starts, mentions.end[rows])
-            fired = hits[0] | hits[1]
+            fired = np.asarray(hits.any(axis=0))
             if rule.kind == "forbid":
                 fired |= _overlapping(mentions.select(rows), fired) & stated[rows]
             mentions.rules[rows, number] = fired

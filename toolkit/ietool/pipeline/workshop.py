@@ -22,6 +22,7 @@ from ietool.pipeline.stamp import software, used_files
 from ietool.records import Case, Document
 from ietool.results import FilledEvent
 from ietool.runtime.cache import Cache, digest
+from ietool.runtime.memory import fewer_collections
 from ietool.runtime.progress import Progress
 from ietool.runtime.workers import Workers
 from ietool.text import spacy_model
@@ -55,6 +56,7 @@ class Workshop:
         saved, self.notes = msgspec.msgpack.decode(trained, type=tuple[store.Saved, list[str]])
         return saved
 
+    @fewer_collections()
     def _learn(self, plan: Plan, cases: Sequence[Case]) -> tuple[store.Saved, list[str]]:
         self.progress("learning", 0, 1)
         parser = self.parser(cases)
@@ -150,6 +152,7 @@ def _warm_up() -> None:
     import_module("lightgbm")
 
 
+@fewer_collections()
 def _fill_batch(
     saved: store.Saved, job: tuple[list[Case], Parses]
 ) -> tuple[list[FilledEvent], list[Marks], Parser]:

@@ -13,7 +13,7 @@ HEAD = 40
 
 @lru_cache(4096)
 def column_key(name: str) -> str:
-    """`No. Killed` and `no_killed` have one key."""
+    """`Start Date` and `start_date` have one key."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(filter(str.isalnum, folded)) or folded.strip()
 

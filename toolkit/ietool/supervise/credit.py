@@ -1,4 +1,4 @@
-"""Turns matches into soft targets: how right each mention is, and how right it is to say nothing."""
+"""Turns matches into soft targets: how right each mention is, and how right silence is."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ VAGUE = 0.2
 
 
 def credit(mentions: Mentions, matches: Matches, slots: list[int]) -> Floats:
-    """By mention and slot. A span that overlaps a closer match has the wrong edges, and gets none."""
+    """By mention and slot. A span that overlaps a closer match has wrong edges and gets none."""
     earned = CREDIT[matches.closeness[:, slots]] * mentions.allowed[:, slots]
     broad = np.array([value.breadth > 1 for value in mentions.values], bool)[mentions.value]
     for column, slot in enumerate(slots):

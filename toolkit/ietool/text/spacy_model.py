@@ -59,7 +59,7 @@ def load() -> Language:
 
 @cache
 def load_lean() -> Language:
-    """Tags, parses and entities only. Without the model's 700,000 strings it loads in half the time."""
+    """Tags, parses and entities only. Without its 700,000 strings, it loads in half the time."""
     import spacy
 
     nlp = spacy.load(folder(), exclude=["strings", "lemmatizer", "attribute_ruler", "senter"])

@@ -36,7 +36,7 @@ class Person(Name):
         words = [word for word in value.key.split() if word not in NAME_SUFFIXES]
         if len(words) < 2:
             return {}
-        forms = {words[0]: Closeness.PART, words[-1]: Closeness.PART}
+        forms = dict.fromkeys((words[0], words[-1], " ".join(words[-2:])), Closeness.PART)
         forms[f"{words[0]} {words[-1]}"] = forms[" ".join(words)] = Closeness.ALIAS
         return {key: closeness for key, closeness in forms.items() if key != value.key}
 

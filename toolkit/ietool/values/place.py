@@ -60,6 +60,7 @@ class Place(Name):
         areas = {
             place.name for _, places in found for place in places[:3] if place.level in _BREADTH
         }
+        unlisted = ("whole", "head", "tail") if self.level == "any" else ("whole",)
         broad = {}
         for (start, end, value, kind, *_), places in found:
             if places:
@@ -70,9 +71,8 @@ class Place(Name):
                 yield (candidate := Candidate(start, end, value, kind))
                 if value.breadth:
                     broad[start] = candidate
-            elif kind != "inner" and value.key.replace(" ", "").isalpha():
-                if self.level == "any" or kind == "whole":
-                    yield Candidate(start, end, value, f"{kind} unlisted")
+            elif kind in unlisted and value.key.replace(" ", "").isalpha():
+                yield Candidate(start, end, value, f"{kind} unlisted")
         for (start, comma, _, kind, *_), _ in found if self.level == "any" else ():
             area = broad.get(comma + 1)
             if area and tokens.folded[comma] == "," and tokens.joined(start, area.end):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -12,6 +13,8 @@ from ietool.text.words import name_key
 from ietool.values.entity import Name
 from ietool.values.names import name, named
 from ietool.values.protocol import Candidate, Setting, Value
+
+_TRIMMINGS = re.compile(r"""^["'“‘]*(?:(?:an?|the) )?|["'”’]+$""", re.IGNORECASE)
 
 
 class Words(Name):
@@ -31,7 +34,8 @@ class Words(Name):
 
 class Known(Name):
     def __init__(self, setting: Setting) -> None:
-        self.names, self.table = setting.known, TableValues(setting)
+        self.names = {_TRIMMINGS.sub("", known) for known in setting.known}
+        self.table = TableValues(setting)
 
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
         for found in named(tokens, ((*span, "known") for span in tokens.find(self.names))):

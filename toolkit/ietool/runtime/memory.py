@@ -1,0 +1,18 @@
+"""Eases the garbage collector while a stage runs."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def fewer_collections() -> Iterator[None]:
+    """The stages make millions of small tuples and few cycles, so most collections are wasted."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
