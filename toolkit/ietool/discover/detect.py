@@ -25,7 +25,7 @@ FEWEST = 6
 """With fewer known events than this, the triggers alone decide."""
 _FOLDS = 3
 _PULL = 0.3
-_MISSED, _UNUSUAL = 0.02, 0.1
+_MISSED, _ORDINARY = 0.02, 0.5
 """The shares of the known events whose best report may score below zero, and below `typical`."""
 _SURE = 5
 """How many learned triggers stand in for seeds, if the spec has none."""
@@ -96,7 +96,7 @@ def learn_detector(
         held_out[~rows] = table[~rows] @ learned
         weights += learned / _FOLDS
     best = highest(owner, held_out[right], len(events), -np.inf)
-    least, typical = np.quantile(best, [_MISSED, _UNUSUAL])
+    least, typical = np.quantile(best, [_MISSED, _ORDINARY])
     weights[-1] -= (least := np.clip(least, -1.0, 0.5))
     typical = round(max(float(typical - least), 0.0), 3)
     return Detector(seeds or hints[:_SURE], terms, weights.astype(np.float32), hints, typical)
