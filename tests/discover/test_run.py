@@ -71,6 +71,15 @@ def test_a_test_cell_does_not_inform_its_prediction(discovered, sample, tmp_path
     assert list(again) == list(discovered)
 
 
+def test_a_new_event_is_not_swallowed_by_a_known_one_like_it(sample, tmp_path, resources):
+    rows = [{column: row[column] for column in row if column != "split"} for row in table(sample)]
+    events = write_table(tmp_path / "events.csv", rows)
+    found = api.run(sample / "discovery.ie", events=events, out=tmp_path / "o", resources=resources)
+    assert found["yeti-691"].documents == ("sample-134", "sample-135", "sample-138")
+    assert found.evaluation.method == "cross-validation"
+    assert len(found) == len(rows) + 3
+
+
 def test_a_table_given_to_extract_lends_its_ids_only_to_its_own_events(
     discovered, corpus, news, tmp_path, resources
 ):

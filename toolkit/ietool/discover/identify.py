@@ -18,6 +18,7 @@ from ietool.retrieve.index import Index
 Names = dict[int, str]
 """Ids, by the place of the group."""
 
+_NEARLY = 0.7
 _COMPARED = 5
 """The documents of an event that are compared with those of another run."""
 
@@ -25,15 +26,22 @@ _COMPARED = 5
 def rows_of(
     groups: Sequence[Group], anchors: Mapping[str, Anchor], learned: Container[str]
 ) -> Names:
-    """A row that is learned from takes all of its groups. One that is scored takes only the best,
-    since joining groups by its values would let them inform their own prediction."""
+    """Each row takes the group that best states its values.
+
+    A row that is learned from also takes those that state them nearly as well. One that is scored
+    does not, since joining groups by its values would let them inform their own prediction.
+    """
     claims = []
     for at, group in enumerate(groups):
-        evidence = Counter[str]()
-        for anchor in filter(None, map(anchors.get, group.documents)):
-            evidence[anchor.event] += round(100 * anchor.evidence)
-        claims += [(weight, at, event) for event, weight in evidence.most_common(1)]
-    return _one_each(claims) | {at: event for _, at, event in claims if event in learned}
+        if found := list(filter(None, map(anchors.get, group.documents))):
+            evidence, event = max(found)
+            claims.append((evidence, at, event))
+    best = {event: evidence for evidence, _, event in sorted(claims)}
+    return _one_each(claims) | {
+        at: event
+        for evidence, at, event in claims
+        if event in learned and evidence >= _NEARLY * best[event]
+    }
 
 
 def all_ids(
@@ -119,7 +127,7 @@ def _few(ids: Sequence[str]) -> Sequence[str]:
     return ids[:: len(ids) // _COMPARED + 1]
 
 
-def _one_each(claims: Iterable[tuple[int, int, str]]) -> Names:
+def _one_each(claims: Iterable[tuple[float, int, str]]) -> Names:
     """From each claim's strength, group and id, the strongest that use no group or id twice."""
     names: Names = {}
     used: set[str] = set()
