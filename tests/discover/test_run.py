@@ -80,6 +80,19 @@ def test_a_new_event_is_not_swallowed_by_a_known_one_like_it(sample, tmp_path, r
     assert len(found) == len(rows) + 3
 
 
+def test_a_row_whose_reports_are_absent_lends_its_id_to_no_other_event(
+    discovered, sample, corpus, news, tmp_path, resources
+):
+    results = api.extract(
+        discovered.model_folder,
+        corpus=corpus(news[n] for n in (46, 48, 86, 84, 85, 91, 139, 140, 141)),
+        events=sample / "events.csv",
+        out=tmp_path / "out",
+        resources=resources,
+    )
+    assert [event.id[:11] for event in results if event.documents] == ["planecrash-"] * 3
+
+
 def test_a_table_given_to_extract_lends_its_ids_only_to_its_own_events(
     discovered, corpus, news, tmp_path, resources
 ):

@@ -17,7 +17,7 @@ from ietool.discover.background import word_share
 from ietool.discover.triggers import may_trigger
 from ietool.mentions.schema import Schema
 from ietool.read.cells import split_cell
-from ietool.records import Cell, Event
+from ietool.records import Event
 from ietool.retrieve.index import Index
 from ietool.retrieve.queries import Search
 from ietool.text.words import name_key
@@ -45,6 +45,18 @@ class _Spelling(NamedTuple):
     documents: dict[str, datetime.date | None]
 
 
+class _Value(NamedTuple):
+    column: str
+    spellings: list[_Spelling]
+    names: bool
+    """Whether it is a key or a name, and no mere amount."""
+
+    def weight(self, document: str | None = None) -> float:
+        """What it counts in a document, or else the most that it could."""
+        there = (s for s in self.spellings if document is None or document in s.documents)
+        return max((spelling.weight for spelling in there), default=0)
+
+
 def anchors(schema: Schema, events: Iterable[Event], index: Index) -> dict[str, Anchor]:
     """By document id. A document that fits two rows equally well belongs to neither."""
     seeker, best, tied = _Seeker(schema, index), dict[str, Anchor](), set[str]()
@@ -66,33 +78,32 @@ class _Seeker:
 
     def documents(self, event: Event) -> Iterator[tuple[str, float]]:
         values = list(self._values(event))
-        spellings = [spelling for value in values for spelling in value if spelling.documents]
-        # Only rare values propose documents, or every row would have to visit the whole corpus.
-        rare = max(_RARE, min((len(spelling.documents) for spelling in spellings), default=0))
-        found = {
-            n: d for s in spellings if len(s.documents) <= rare for n, d in s.documents.items()
-        }
+        found = _proposed([spelling for value in values for spelling in value.spellings])
+        naming = {value.column for value in values if value.names}
         column, day = self._day(event)
         if day and None in found.values():
-            written = Search(self.schema.plan, self.index).fill(
-                Query("phrase", f"{{{column}}}"), event
-            )
-            values.append(
-                [self.spelling(part.phrase)._replace(weight=_SAME_DAY) for part in written.parts]
-            )
-        possible = sum(
-            max((s.weight for s in value), default=0) for value in values
-        ) + _SAME_DAY * bool(day)
+            values.append(self._written_day(event, column))
+        possible = sum(value.weight() for value in values if value.column != column)
+        possible += _SAME_DAY * bool(day)
         # A row that has little to say is satisfied with all of that.
         needed = max(min(math.log(self.size) + _MARGIN, 0.9 * possible), 0.25 * possible, 4)
         for name, date in found.items():
-            evidence = sum(
-                max((s.weight for s in value if name in s.documents), default=0) for value in values
-            )
+            stated = [(value, weight) for value in values if (weight := value.weight(name))]
+            timing = 0.0
             if day and date:
-                evidence += next(w for most, w in _BY_DELAY if date.toordinal() - day <= most)
+                timing = next(w for most, w in _BY_DELAY if date.toordinal() - day <= most)
+            # Like events share a name and some numbers, so that alone is not enough.
+            named = {value.column for value, _ in stated if value.names}
+            if timing <= 0 and 2 * len(named) < len(naming):
+                continue
+            evidence = timing + sum(weight for _, weight in stated)
             if evidence >= needed and (evidence := evidence - self._doubt(name)) >= needed:
                 yield name, evidence
+
+    def _written_day(self, event: Event, column: str) -> _Value:
+        query = Search(self.schema.plan, self.index).fill(Query("phrase", f"{{{column}}}"), event)
+        found = (self.spelling(part.phrase).documents for part in query.parts)
+        return _Value(column, [_Spelling(_SAME_DAY, documents) for documents in found], names=True)
 
     def _doubt(self, name: str) -> float:
         """A long document has more values by chance, and one with no trigger may be no report."""
@@ -100,16 +111,17 @@ class _Seeker:
         silent = bool(triggers) and not may_trigger(document, triggers)
         return _NO_TRIGGER * silent + 4 * math.log(max(len(document.text) / _USUAL_LENGTH, 1))
 
-    def _values(self, event: Event) -> Iterator[list[_Spelling]]:
-        """Each of the row's values once, however many columns have it, in all its spellings."""
-        seen: list[set[str]] = []
-        for column, cell in sorted(_cells(event).items()):
-            if column not in self.dates:
-                many = self.schema.slots[self.schema.number[column]].many
-                for names in cell if many else [sum(cell, ())]:
-                    phrases = {p for name in names for p in self._phrases(column, name)}
-                    seen.append(phrases.difference(*seen))
-        return ([self.spelling(phrase) for phrase in sorted(phrases)] for phrases in seen)
+    def _values(self, event: Event) -> Iterator[_Value]:
+        """A spelling counts once, however many columns have it."""
+        seen: set[str] = set()
+        keys = {key: split_cell(text) for key, text in event.keys.items()}
+        for column, cell in (*sorted(keys.items()), *sorted(event.cells.items())):
+            many = self.schema.slots[self.schema.number[column]].many
+            for names in () if column in self.dates else cell if many else [sum(cell, ())]:
+                if phrases := {p for name in names for p in self._phrases(column, name)} - seen:
+                    seen |= phrases
+                    naming = column in keys or not names[0][:1].isdecimal()
+                    yield _Value(column, list(map(self.spelling, sorted(phrases))), naming)
 
     def _phrases(self, column: str, name: str) -> set[str]:
         kind = self.schema.types[self.schema.number[column]]
@@ -131,12 +143,15 @@ class _Seeker:
     def _day(self, event: Event) -> tuple[str, float | None]:
         """The row's first column with a full date, and that date's ordinal."""
         for column in self.dates:
-            for names in _cells(event).get(column, ()):
+            for names in split_cell(event.keys.get(column, "")) or event.cells.get(column, ()):
                 value = self.schema.types[self.schema.number[column]].read(names[0])
                 if value and value.key.count("-") == 2 and value.number:
                     return column, value.number
         return "", None
 
 
-def _cells(event: Event) -> dict[str, Cell]:
-    return {**{key: split_cell(text) for key, text in event.keys.items()}, **event.cells}
+def _proposed(spellings: list[_Spelling]) -> dict[str, datetime.date | None]:
+    """Only rare values propose documents, or every row would have to visit the whole corpus."""
+    found = [spelling.documents for spelling in spellings if spelling.documents]
+    rare = max(_RARE, min(map(len, found), default=0))
+    return {name: date for some in found if len(some) <= rare for name, date in some.items()}
