@@ -22,7 +22,8 @@ IETOOL = (sys.executable, "-m", "ietool")
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 SPACY_ALONE = """
 import json, sys, spacy
-texts = (f"{d['title']}\\n{d['text']}" for d in map(json.loads, open(sys.argv[2], encoding="utf-8")))
+documents = map(json.loads, open(sys.argv[2], encoding="utf-8"))
+texts = (f"{d['title']}\\n{d['text']}" for d in documents)
 for _ in spacy.load(sys.argv[1]).pipe(texts, batch_size=32): pass
 """
 EDITS = {
@@ -67,32 +68,16 @@ def fresh(folder: Path) -> Path:
     return folder.absolute()
 
 
-def run(spec: Path, table: Path, corpus: Path, work: Path) -> Cost:
-    places = (
-        "--events",
-        table,
-        "--corpus",
-        corpus,
-        "--out",
-        work / "out",
-        "--cache",
-        work / "cache",
-    )
-    return measure(*IETOOL, "run", spec, *places)
+def places(table: Path, corpus: Path, work: Path) -> tuple[object, ...]:
+    return "--events", table, "--corpus", corpus, "--out", work / "out", "--cache", work / "cache"
 
 
-def extract(model: Path, table: Path, corpus: Path, work: Path) -> Cost:
-    places = (
-        "--events",
-        table,
-        "--corpus",
-        corpus,
-        "--out",
-        work / "out",
-        "--cache",
-        work / "cache",
-    )
-    return measure(*IETOOL, "extract", model, *places, "--workers", 1, one_core=True)
+def run(spec: Path, *data: Path) -> Cost:
+    return measure(*IETOOL, "run", spec, *places(*data))
+
+
+def extract(model: Path, *data: Path) -> Cost:
+    return measure(*IETOOL, "extract", model, *places(*data), "--workers", 1, one_core=True)
 
 
 def runs(given: argparse.Namespace) -> None:
@@ -211,7 +196,10 @@ def commands(given: argparse.Namespace) -> None:
         (work / "spec.ie").write_text(text, encoding="utf-8")
         first = next(row["id"] for row in sets.read_rows(Path(table)) if row["split"] == "test")
         data = ("--events", table, "--corpus", corpus)
-        api = "import ietool; ietool.run('spec.ie', out='api', resources=ietool.Resources(cache='own')).to_dataframe()"
+        api = (
+            "import ietool; own = ietool.Resources(cache='own'); "
+            "ietool.run('spec.ie', out='api', resources=own).to_dataframe()"
+        )
         calls = {
             "`--help`": (*IETOOL, "--help"),
             "`fmt`": (*IETOOL, "fmt", "spec.ie"),

@@ -37,7 +37,7 @@ def write_export(path):
             f"| operator = [[{row['operator']}]]\n| fatalities = {row['fatalities'] * bool(number)}"
         )
         prose = (
-            f"The flight, operated by [[{row['operator']}]], crashed with {row['crew']} crew aboard. "
+            f"The jet, operated by [[{row['operator']}]], crashed with {row['crew']} crew. "
             f"The crash killed {row['fatalities']} people.<ref>A report.</ref>"
         )
         text = escape(f"{{{{Infobox aircraft occurrence\n{box}\n}}}}\n{prose}")

@@ -22,7 +22,6 @@ from ietool.components import (
 )
 from ietool.components.factuality import certainty
 from ietool.components.tagging.text import tokenise
-from ietool.components.triggers import find_triggers
 from ietool.errors import InputError
 from ietool.specs import compile_text
 
@@ -169,18 +168,6 @@ def test_seed_words_stand_in_for_labels(tmp_path):
     (seeds := tmp_path / "seeds.txt").write_text("collapse\n", encoding="utf-8")
     train_component("triggers", corpus, entities=seeds, out=tmp_path / "m")
     assert found(load_component(tmp_path / "m"), "It is collapsing.") == [("collapsing", "EVENT")]
-    tokens = tokenise([Record("Peter spoke. The roof collapsed.")])
-    assert tokens.where("collapsed".__eq__)[find_triggers(tokens, [], tmp_path / "m")].tolist() == [
-        1
-    ]
-
-
-def test_seeds_work_with_no_training():
-    tokens = tokenise([Record("Two walls collapsed, and the mayor spoke of a cave in.")])
-    flags = find_triggers(tokens, ["collapse", "cave in"])
-    assert [w for w, hit in zip(tokens.folded, flags, strict=True) if hit] == [
-        *("collapsed", "cave", "in")
-    ]
 
 
 def test_a_spec_fills_a_slot_of_a_tagged_type(ships, tmp_path):

@@ -154,7 +154,7 @@ class Extractor:
                         raise InputError(
                             f"reading it failed with {error!r}",
                             f"document {excerpt.document.id}",
-                            "take the document out, or report this to the author of the type or plugin",
+                            "take the document out, or tell the author of the plugin",
                         ) from error
             raise
 

@@ -32,12 +32,13 @@ class EventFiller:
             for doc, event in zip(batch, self.extractor.fill(cases), strict=True):
                 # Kept as plain data, so that `DocBin` and `n_process` can carry it.
                 doc.user_data[KEY] = msgspec.to_builtins(event)
-                doc.spans[KEY] = [
+                spans = (
                     doc.char_span(found.start, found.end, slot, alignment_mode="expand")
                     for slot, answers in event.slots.items()
                     for answer in answers
                     for found in answer.evidence
-                ]
+                )
+                doc.spans[KEY] = [span for span in spans if span is not None]
                 yield doc
 
 

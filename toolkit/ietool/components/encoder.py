@@ -37,8 +37,8 @@ class Encoder:
     @staticmethod
     def load(name: str | Path) -> Encoder:
         """Only safetensors weights are read, and no code that comes with a model is run."""
-        transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
         try:
             model = transformers.AutoModel.from_pretrained(
                 name, use_safetensors=True, trust_remote_code=False

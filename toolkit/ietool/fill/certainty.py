@@ -1,4 +1,4 @@
-"""Rates how firmly the text states each option, so that hedged and denied figures count for less."""
+"""Rates how firmly the text states each option, so that hedged figures count for less."""
 
 from __future__ import annotations
 

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 FORESTS = 3
 ENOUGH = 400
 """With fewer judged options than this, trees would learn noise."""
+MOST_RAISED = 2.5
+"""In log odds. Trees know which values are common, and must not output one on that alone."""
 SETTINGS = {
     **{"objective": "binary", "learning_rate": 0.06, "num_leaves": 24, "min_data_in_leaf": 20},
     **{"lambda_l2": 10.0, "feature_fraction": 0.5, "max_bin": 63},
@@ -59,7 +61,7 @@ class Ranker(Aggregator):
         held_out = logit(table[:, 1])
         if self.trees and known.sum() >= ENOUGH:
             fold = np.array([option.case for option in options]) % FORESTS
-            held_out += self._grow(table, right, known, fold, lesson.threads)
+            held_out += self._grow(table, right, known, fold, lesson.threads).clip(max=MOST_RAISED)
         self.line = _calibrate(held_out[known], right[known])
         self._decide(field, options, held_out, lesson.mentions)
 
@@ -79,12 +81,8 @@ class Ranker(Aggregator):
             changes = (
                 forest.predict(table, raw_score=True, num_threads=1) for forest in self.forests
             )
-            self._decide(
-                field,
-                options,
-                logit(table[:, 1]) + np.sum(list(changes), axis=0) / FORESTS,
-                mentions,
-            )
+            change = np.minimum(np.sum(list(changes), axis=0) / FORESTS, MOST_RAISED)
+            self._decide(field, options, logit(table[:, 1]) + change, mentions)
         return options
 
     def _decide(

@@ -30,7 +30,7 @@ def fire_rules(mentions: Mentions) -> Mentions:
             ours = np.array([m.kind == _kind(rule.text) for m in mentions.manners], bool)
             rows = mentions.rules[:, number] = ours[mentions.manner]
             mentions.slots[rows] = np.arange(len(schema.slots)) == schema.number[rule.slot]
-    stated = ~mentions.rules.any(axis=1)
+    stated = mentions.rules.sum(axis=1) == 0
     for number, rule in enumerate(schema.plan.rules):
         if rule.kind != "imply":
             rows = np.flatnonzero(mentions.slots[:, schema.number[rule.slot]])

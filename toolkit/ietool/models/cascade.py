@@ -25,7 +25,11 @@ PART_OF_NAME = 1.8
 """How much less a rule favours a piece of a name than the whole of it."""
 SHORTLIST = 0.002
 """The chance that takes a mention to the second stage."""
-SCHEDULES = (Schedule(10, 0.07, 1.5, 0.2, 0.1), Schedule(6, 0.04, 2.0, 0.1, 0.1))
+SCHEDULES = {
+    False: (Schedule(10, 0.07, 1.5, 0.2, 0.1), Schedule(6, 0.04, 2.0, 0.1, 0.1)),
+    True: (Schedule(10, 0.12, 0.5, 0.05, 0.2), Schedule(6, 0.06, 1.0, 0.1, 0.2)),
+}
+"""By whether a slot has many values, and then by stage."""
 
 
 class Cascade(Model):
@@ -72,7 +76,8 @@ class Cascade(Model):
                     *(ids, group, mentions.case[ours], scores[cells]),
                     *(credit(*taught, slots), silence(*taught, slots, group)),
                 )
-                self.weights[stage, family], learned = _learn(contest, SCHEDULES[stage], lesson)
+                schedule = SCHEDULES[mentions.schema.slots[slots[0]].many][stage]
+                self.weights[stage, family], learned = _learn(contest, schedule, lesson)
             else:
                 learned = self.weights[stage, family].scores(ids)
             scores[cells] += learned
@@ -143,7 +148,7 @@ def _learn(contest: Contest, schedule: Schedule, lesson: Lesson) -> tuple[Weight
         return {"buckets": weights.columns.buckets, "weights": weights.by_slot, "scores": held_out}
 
     arrays = (np.ascontiguousarray(array).tobytes() for array in vars(contest).values())
-    state = lesson.memo(digest(contest.offset.shape, *arrays), work)
+    state = lesson.memo(digest(schedule, contest.offset.shape, *arrays), work)
     return Weights(Columns(state["buckets"]), state["weights"]), state["scores"]
 
 

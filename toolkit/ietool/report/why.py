@@ -12,6 +12,7 @@ from ietool.report.citing import CONTEXT, documents_of, earlier_values, one_line
 from ietool.report.results import Results
 from ietool.report.table import printed
 from ietool.results import Answer, Evidence, FilledEvent, Loss
+from ietool.text.quoting import quote
 
 Features = tuple[tuple[str, float], ...]
 MAX_FEATURES = 8
@@ -108,14 +109,14 @@ def _test(
         opening = one_line(sources[0].text[:CONTEXT]).rsplit(" ", 1)[0] if sources else ""
         texts = [opening or "A sentence that states the value."]
     name = f"{event.id} {accounts[0].slot}" if rivals else event.id
-    lines = [f"text {_string(text)}" for text in dict.fromkeys(texts)]
+    lines = [f"text {quote(text)}" for text in dict.fromkeys(texts)]
     if date := next((document.date for document in sources if document.date), None):
         lines.append(f'date "{date}"')
-    lines += [f"key {key} = {_string(value)}" for key, value in event.keys.items() if value]
+    lines += [f"key {key} = {quote(value)}" for key, value in event.keys.items() if value]
     for account in accounts:
         expected = ", ".join(_literal(answer.value) for answer in account.values)
         lines.append(f"expect {account.slot} = {expected or 'none'}")
-    return "\n".join([f"test {_string(name)} {{", *(f"  {line}" for line in lines), "}"])
+    return "\n".join([f"test {quote(name)} {{", *(f"  {line}" for line in lines), "}"])
 
 
 def _is_date(answer: Answer) -> bool:
@@ -123,9 +124,4 @@ def _is_date(answer: Answer) -> bool:
 
 
 def _literal(value: int | float | str) -> str:
-    return str(value) if isinstance(value, int) else _string(str(value))
-
-
-def _string(text: str) -> str:
-    escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
-    return f'"{escaped}"'
+    return str(value) if isinstance(value, int) else quote(str(value))

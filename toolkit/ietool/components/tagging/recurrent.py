@@ -25,7 +25,7 @@ DEFAULT_ENCODER = "distilbert/distilroberta-base"
 _WIDTH, _EPOCHS, _BATCH, _RATE = 96, 8, 700, 3e-3
 
 
-class _Head(torch.nn.Module):
+class _Head(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, width: int, outputs: int) -> None:
         super().__init__()
         self.centre = torch.nn.Parameter(torch.zeros(width), requires_grad=False)
