@@ -135,7 +135,7 @@ def test_at_least_is_turned_around(plan):
 def test_methods(plan):
     assert plan.features == (Choice("entity"), Choice("local", {"window": 3}))
     assert (plan.model.parameters["beta"], plan.model.parameters["epochs"]) == (0.5, 8)
-    assert plan.aggregator == Choice("noisy_or", {"threshold": 0.8})
+    assert plan.aggregator == Choice("noisy_or", {"threshold": 0.8, "top": 0, "every": False})
 
 
 def test_test_blocks(plan):

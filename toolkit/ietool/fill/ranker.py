@@ -72,10 +72,11 @@ class Ranker(Aggregator):
         self.threshold = round(float(f1) / 2, 3)
 
     def aggregate(self, mentions: Mentions, scores: Floats) -> list[Option]:
-        unrelated = self.relevance.unrelated(mentions)
+        unrelated, slots = self.relevance.unrelated(mentions), mentions.schema.slots
         related = set(np.unique(mentions.tokens.case[~unrelated]).tolist())
-        field = _field(mentions, scores * ~unrelated[mentions.start, None])
-        field = {cell: options for cell, options in field.items() if cell[0] in related}
+        wary = np.array([slot.threshold != 0 for slot in slots])  # `threshold 0` always answers.
+        field = _field(mentions, scores * ~(unrelated[mentions.start, None] & wary))
+        field = {at: some for at, some in field.items() if at[0] in related or not wary[at[1]]}
         if options := [option for some in field.values() for option in some]:
             table = signals(options, mentions, scores, topic_scores(mentions.tokens, self.topics))
             changes = (
