@@ -1,7 +1,5 @@
 """Measures discovery on gun_violence and wikinews_crashes.
 
-    python benchmarks/discovery.py DATA REFEREE [--split dev] [--out DIR]
-
 Each model learns from the splits before the one measured, and then reads documents that have lost
 their `event` field and their ids.
 """
@@ -9,23 +7,17 @@ their `event` field and their ids.
 from __future__ import annotations
 
 import argparse
-import csv
-import gzip
-import json
 import random
-import runpy
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
 
+import sets
 from ietool import api
 from ietool.evaluate.clusters import b_cubed
 from ietool.report.results import Results
-
-SPECS = Path(__file__).parent / "specs"
-Record = dict[str, Any]
+from sets import Record, read_rows
 
 
 @dataclass
@@ -57,27 +49,22 @@ class Trial:
 
 
 def trial(data: Path, split: str, out: Path, *, whole_corpus: bool) -> Trial:
-    out.mkdir(parents=True, exist_ok=True)
-    table = [row for row in read(data / "kb.csv") if split == "test" or row["split"] != "test"]
-    with (out / "kb.csv").open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, list(table[0]))
-        writer.writeheader()
-        writer.writerows(table)
-    with gzip.open(data / "corpus.jsonl.gz", "rt", encoding="utf-8") as lines:
-        records = list(map(json.loads, lines))
+    table = [r for r in read_rows(data / "kb.csv") if split == "test" or r["split"] != "test"]
+    sets.write_rows(out / "kb.csv", table)
+    records = list(sets.read_documents(data))
     rows = [row for row in table if row["split"] == split]
     wanted, listed = {row["id"] for row in rows}, {None, *(row["id"] for row in table)}
-    write_lines(out / "linked.jsonl", (r for r in records if r["event"] in listed))
+    sets.write_documents(out / "linked.jsonl", (r for r in records if r["event"] in listed))
 
     random.Random(0).shuffle(records)
     pile = {f"d{n}": r for n, r in enumerate(records) if whole_corpus or r["event"] in wanted}
-    write_lines(
+    sets.write_documents(
         out / "pile.jsonl",
         ({"id": n, **{f: r[f] for f in ("title", "text", "date")}} for n, r in pile.items()),
     )
     resources = api.Resources(cache=out / "cache")
     linked = api.run(
-        SPECS / f"{data.name}.ie",
+        sets.SPECS / f"{data.name}.ie",
         events=out / "kb.csv",
         corpus=out / "linked.jsonl",
         out=out / "linked",
@@ -89,36 +76,28 @@ def trial(data: Path, split: str, out: Path, *, whole_corpus: bool) -> Trial:
     return Trial(rows, linked, found, {name: record["event"] for name, record in pile.items()})
 
 
-def slot_f1(referee: Path, kind: str, trial: Trial) -> tuple[float, float, float]:
+def slot_f1(referee: SimpleNamespace, kind: str, trial: Trial) -> tuple[float, float, float]:
     """With the links; without; and without, when every value of a surplus row counts as wrong."""
-    tools = runpy.run_path(str(referee))
     linked, found = (
-        {row["id"]: row for row in read(results.path("events.csv"))}
+        {row["id"]: row for row in read_rows(results.path("events.csv"))}
         for results in (trial.linked, trial.found)
     )
     paired = {true: found.pop(name) for true, name in trial.paired().items()}
     given, discovered = (
-        sum(tools["score"](kind, trial.rows, rows).values(), Counter()) for rows in (linked, paired)
+        sum(referee.score(kind, trial.rows, rows).values(), Counter()) for rows in (linked, paired)
     )
-    surplus = sum(len(tools["values"](r[s])) for r in found.values() for s in tools["SETS"][kind])
+    surplus = sum(len(referee.values(r[s])) for r in found.values() for s in referee.SETS[kind])
     counts = (given, discovered, discovered + Counter(guessed=surplus))
-    with_links, without, strict = (tools["prf"](count)[2] for count in counts)
+    with_links, without, strict = (referee.prf(count)[2] for count in counts)
     return with_links, without, strict
-
-
-def read(path: Path) -> list[Record]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def write_lines(path: Path, records: Iterable[Record]) -> None:
-    path.write_text("".join(json.dumps(record) + "\n" for record in records), encoding="utf-8")
 
 
 def shootings(options: argparse.Namespace) -> None:
     name = "gun_violence"
-    done = trial(options.data / name, options.split, options.out / name, whole_corpus=False)
-    linked, found, strict = slot_f1(options.referee, name, done)
+    done = trial(
+        options.data / name, options.split, options.work / "discovery" / name, whole_corpus=False
+    )
+    linked, found, strict = slot_f1(sets.referee(options), name, done)
     print(f"{name}: {len(done.found)} rows for {len(done.rows)} events")
     print(f"  B-cubed {done.b_cubed():.3f}")
     print(f"  slot F1 {linked:.3f} linked, {found:.3f} discovered, {strict:.3f} with surplus rows")
@@ -126,8 +105,10 @@ def shootings(options: argparse.Namespace) -> None:
 
 def crashes(options: argparse.Namespace) -> None:
     name = "wikinews_crashes"
-    done = trial(options.data / name, options.split, options.out / name, whole_corpus=True)
-    linked, found, _ = slot_f1(options.referee, name, done)
+    done = trial(
+        options.data / name, options.split, options.work / "discovery" / name, whole_corpus=True
+    )
+    linked, found, _ = slot_f1(sets.referee(options), name, done)
     hits = len(done.paired().keys() & {row["id"] for row in done.rows})
     others = [e for e in done.found if not any(map(done.event_of.get, e.documents))]
     print(f"{name}: {len(done.found)} rows from {len(done.event_of)} articles")
@@ -140,11 +121,8 @@ def crashes(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of data sets")
-    parser.add_argument("referee", type=Path, help="referee.py")
+    parser = sets.arguments(__doc__)
     parser.add_argument("--split", choices=("dev", "test"), default="test")
-    parser.add_argument("--out", type=Path, default=Path("out/discovery"))
     parser.add_argument("--sample", type=int, default=60, help="how many other rows to list")
     options = parser.parse_args()
     shootings(options)

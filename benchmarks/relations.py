@@ -1,24 +1,20 @@
 """Measures relations learned by distant supervision, on google_re.
 
-    python benchmarks/relations.py DATA [--split dev] [--out DIR] [--errors]
-
 A snippet is scored only on the relation that its raters judged. Where they rejected the proposed
 value, giving that value is an error and anything else is neither right nor wrong.
 """
 
 from __future__ import annotations
 
-import argparse
-import csv
 import re
 from collections import defaultdict
-from pathlib import Path
 
+import sets
 from ietool import api
 from ietool.results import Tally
 from ietool.text.words import fold
 
-SPEC = Path(__file__).parent / "specs" / "google_re.ie"
+SPEC = sets.SPECS / "google_re.ie"
 
 
 def same(relation: str, guess: str, value: str) -> bool:
@@ -29,25 +25,24 @@ def same(relation: str, guess: str, value: str) -> bool:
     return one == other
 
 
-def read(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds google_re/")
+    parser = sets.arguments(__doc__)
     parser.add_argument("--split", choices=("dev", "test"), default="dev")
-    parser.add_argument("--out", type=Path, default=Path("out/google_re"))
     parser.add_argument("--errors", action="store_true", help="list each snippet that is missed")
     options = parser.parse_args()
     data = options.data / "google_re"
     results = api.run(
-        SPEC, events=data / "kb.csv", corpus=data / "corpus.jsonl.gz", out=options.out
+        SPEC,
+        events=data / "kb.csv",
+        corpus=data / "corpus.jsonl.gz",
+        out=options.work / "google_re",
+        resources=api.Resources(cache=options.work / "cache"),
     )
-    subjects = {row["id"] for row in read(data / "kb.csv") if row["split"] == options.split}
+    subjects = {
+        row["id"] for row in sets.read_rows(data / "kb.csv") if row["split"] == options.split
+    }
     tallies: dict[str, Tally] = defaultdict(Tally)
-    for row in read(data / "judgments.csv"):
+    for row in sets.read_rows(data / "judgments.csv"):
         if row["event"] in subjects:
             relation, supported = row["relation"], row["supported"] == "1"
             guesses = [str(answer.value) for answer in results[row["event"]].slots[relation]]

@@ -9,13 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from ielang.plan import TableSource
-from ietool.arrays import Flags
 from ietool.errors import InputError
 from ietool.read.cells import is_blank
 from ietool.read.files import kind_of, read_text
 from ietool.read.tables import read_table
-from ietool.text.english import FUNCTION_WORDS
-from ietool.text.lexicon import lexicon
 from ietool.text.tokens import Tokens, word_stem
 from ietool.text.words import folded_words
 
@@ -55,15 +52,6 @@ def disjoint(spans: Sequence[tuple[int, int, int]]) -> list[tuple[int, int, int]
             taken.update(range(start, end))
             kept.append((start, end, label))
     return sorted(kept)
-
-
-def akin(tokens: Tokens, words: Iterable[str], likeness: float) -> Flags:
-    """Which tokens have a vector whose cosine with one of the words' is at least `likeness`."""
-    vectors = lexicon().vectors
-    rows = np.unique(lexicon().rows_of([word for word in words if word not in FUNCTION_WORDS]))
-    present, places = np.unique(tokens.vector_row, return_inverse=True)
-    nearest = (vectors[present] @ vectors[rows].T).max(axis=1, initial=0)
-    return np.asarray((nearest >= likeness)[places] & ~tokens.among(FUNCTION_WORDS))
 
 
 def read_list(path: Path, column: str | None = None) -> dict[str, str | None]:
