@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -45,16 +44,15 @@ class Columns:
     def __len__(self) -> int:
         return len(self.buckets)
 
-    @cached_property
-    def of_bucket(self) -> Ints:
-        """Each bucket's column, or -1."""
+    def of(self, ids: Ids) -> Ints:
+        """Each bucket's column, or -1. The table is quick to make, and too large to keep."""
         table = np.full(1 << BITS, -1, np.int32)
         table[self.buckets] = np.arange(len(self))
-        return table
+        return table[ids]
 
     def matrix(self, ids: Ids) -> csr_array:
         """A feature that a mention has twice counts twice."""
-        columns = self.of_bucket[ids]
+        columns = self.of(ids)
         present = columns >= 0
         edges = np.append(0, np.cumsum(present.sum(axis=1))).astype(np.int32)
         ones = np.ones(edges[-1], np.float32)

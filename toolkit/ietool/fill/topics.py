@@ -20,7 +20,9 @@ _RIDGE = 1.0
 
 
 def topic_scores(tokens: Tokens, weights: Floats) -> Floats:
-    """By case and slot."""
+    """By case and slot. There are no weights if the table has every slot filled."""
+    if not len(weights):
+        return np.zeros((len(tokens.cases), weights.shape[1]), np.float32)
     return np.asarray(_words(tokens) @ weights)
 
 
@@ -46,7 +48,7 @@ def learn_topics(lesson: Lesson) -> tuple[Floats, Floats]:
             learned = lsqr(words[rows], target, damp=_RIDGE, iter_lim=15)[0]
             held_out[fold == number, slot] = words[fold == number] @ learned
             weights[:, slot] += learned / FOLDS
-    return weights, held_out
+    return (weights if weights.any() else weights[:0]), held_out
 
 
 def _words(tokens: Tokens) -> csr_array:

@@ -108,8 +108,11 @@ class Cascade(Model):
             if its_family == family and slot in slots:
                 features = list(self._features(stage, mentions.select(ours), slots))
                 names = bucket_names(mentions, features)
-                for bucket in hashed(features)[np.searchsorted(ours, row)].tolist():
-                    if (column := weights.columns.of_bucket[bucket]) >= 0:
+                buckets = hashed(features)[np.searchsorted(ours, row)]
+                for bucket, column in zip(
+                    buckets.tolist(), weights.columns.of(buckets), strict=True
+                ):
+                    if column >= 0:
                         weight = float(weights.by_slot[column, slots.index(slot)])
                         totals[names[bucket]] = totals.get(names[bucket], 0) + weight
         return [(name, weight) for name, weight in totals.items() if not name.startswith("any=")]

@@ -131,10 +131,11 @@ class SequenceModel(Model):
         steps, weights = Steps(mentions), self.weights
         features = list(steps.features(self.groups))
         names = bucket_names(mentions, features)
+        buckets = hashed(features)[steps.of_row[row]]
         return [
             (names[bucket], float(weights[column, slot + 1] - weights[column, NIL]))
-            for bucket in hashed(features)[steps.of_row[row]].tolist()
-            if (column := self.columns.of_bucket[bucket]) >= 0
+            for bucket, column in zip(buckets.tolist(), self.columns.of(buckets), strict=True)
+            if column >= 0
         ]
 
     def state(self) -> State:

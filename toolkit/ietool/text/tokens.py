@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import count
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -50,15 +52,21 @@ class Tokens:
         self.text = "".join(texts)
         self.passage_offset = np.cumsum([0, *map(len, texts)])
 
-        parts = TOKEN.split(self.text)
-        edges = np.cumsum(np.fromiter(map(len, parts), np.int64, len(parts)))
-        self.start, self.end = _padded(edges[:-1:2]), _padded(edges[1::2])
-        self.words, word = _intern(parts[1::2])
-        self.word = _padded(word)
-        gaps, gap = _intern(parts[:-1:2])
+        words, gaps = _numbering(), _numbering()
+        found = [np.zeros((5, 0), np.int32)]
+        for passage, text in enumerate(texts):  # One at a time, so that few strings are alive.
+            parts = TOKEN.split(text)
+            edges = self.passage_offset[passage] + np.cumsum(list(map(len, parts)))
+            numbered = (
+                [*map(words.__getitem__, parts[1::2])],
+                [*map(gaps.__getitem__, parts[:-1:2])],
+            )
+            owner = np.full(len(parts) // 2, passage)
+            found.append(np.array([edges[:-1:2], edges[1::2], *numbered, owner], np.int32))
+        start, end, word, gap, owner = np.hstack(found)
+        self.start, self.end, self.word = _padded(start), _padded(end), _padded(word)
+        self.words, self.passage = list(words), _padded(owner, -1)
         self.gap = _padded(np.array([gap_of(g) for g in gaps], np.int8)[gap], Gap.PARAGRAPH)
-        passage = np.searchsorted(self.passage_offset, edges[:-1:2], side="right") - 1
-        self.passage = _padded(passage.astype(np.int32), -1)
         self.gap[run_starts(self.passage)] = Gap.PARAGRAPH
 
         self.folded_words = [fold(word) for word in self.words]
@@ -113,15 +121,16 @@ class Tokens:
     def document_bounds(self) -> tuple[Ints, Ints]:
         """For each token, its document's first token and the one after its last."""
         starts = run_starts(self.case, self.excerpt)
-        edges, document = np.append(np.flatnonzero(starts), len(self)), np.cumsum(starts) - 1
+        edges = np.append(np.flatnonzero(starts), len(self)).astype(np.int32)
+        document = np.cumsum(starts) - 1
         return edges[document], edges[document + 1]
 
     @cached_property
     def paragraph(self) -> Ints:
         """The place of the token's paragraph in its document. A title is paragraph 0."""
         breaks = self.gap == Gap.PARAGRAPH
-        count, first = np.cumsum(breaks, dtype=np.int32), self.document_bounds[0]
-        return np.asarray(count - count[first] + ~self.in_title[first])
+        seen, first = np.cumsum(breaks, dtype=np.int32), self.document_bounds[0]
+        return np.asarray(seen - seen[first] + ~self.in_title[first])
 
     @cached_property
     def shouting(self) -> Flags:
@@ -205,11 +214,9 @@ def _passages(cases: Sequence[Case]) -> Iterator[Passage]:
                 yield Passage(number, place, document, "text", start, end)
 
 
-def _intern(strings: list[str]) -> tuple[list[str], Ints]:
-    """The distinct strings, the empty one first, and each string's place among them."""
-    distinct = list(dict.fromkeys(["", *strings]))
-    places = {string: place for place, string in enumerate(distinct)}
-    return distinct, np.fromiter(map(places.__getitem__, strings), np.int32, len(strings))
+def _numbering() -> defaultdict[str, int]:
+    """Gives each new string the next number. The empty string has zero."""
+    return defaultdict(count(1).__next__, {"": 0})
 
 
 def _padded(array: Ints, filler: int = 0) -> Ints:
