@@ -9,17 +9,18 @@ import numpy as np
 from ietool.arrays import Flags, Ints, highest
 from ietool.discover.background import background
 from ietool.discover.sketch import TERMS, stem_terms
+from ietool.discover.triggers import find_triggers
 from ietool.mentions.table import Mentions
 from ietool.text.tokens import Tokens
 
 STRETCH = 120
 """Tokens judged together. One stretch on the subject is enough to keep its document."""
-TRIGGER = 3
-"""What one of the spec's trigger words adds to its stretch."""
-UNRELATED = -7.0
-"""A stretch whose words add up to less than this log ratio is about something else."""
+FOREIGN = 0.5
+"""How much a word that is rare in the domain counts against. Style alone makes many of them."""
+CUE = 12.0
+"""What a trigger, or a `prefer` or `imply` rule that fires, adds to its stretch."""
 TELLING = 0.9
-"""So is one in which no single word reaches this."""
+"""A stretch on the subject has a word or two whose log ratio reaches this."""
 
 
 @dataclass(frozen=True)
@@ -38,27 +39,28 @@ class Relevance:
         return Relevance(terms.astype(np.int32), counts.astype(np.int32), len(first))
 
     def unrelated(self, mentions: Mentions) -> Flags:
-        """By token. Where `prefer` or `imply` fires, that counts as a trigger."""
+        """By token."""
         tokens = mentions.tokens
-        if not len(self.terms):
+        if not len(self.terms) or mentions.schema.plan.relation:  # Any text may state a relation.
             return np.zeros(len(tokens), bool)
         stretch, term, first = _stretches(tokens)
         at = np.searchsorted(self.terms, term).clip(max=len(self.terms) - 1)
         seen = self.counts[at] * (self.terms[at] == term)
-        expected = self.stretches * background().share[term]
-        lift = np.log((seen + 1) / (expected + 1))
-        tells = lift > min(TELLING, np.log1p(self.stretches / 4))
-        score, telling = (np.bincount(stretch, each, len(first)) for each in (lift, tells))
+        lift = np.log((seen + 1) / (self.stretches * background().share[term] + 1))
+        score = np.bincount(stretch, np.maximum(lift, FOREIGN * lift), len(first)).astype(float)
+        telling = np.bincount(stretch[lift > min(TELLING, np.log1p(self.stretches / 4))], minlength=len(first))
 
+        triggers = mentions.schema.plan.triggers
         ruled = mentions.start[(mentions.fired("prefer") | mentions.fired("imply")).any(axis=1)]
-        triggers = [start for start, _ in tokens.find(mentions.schema.plan.triggers)]
-        cued = np.searchsorted(first, [*ruled, *triggers], side="right") - 1
-        score[cued] += TRIGGER
-        telling[cued] += TRIGGER
+        cued = np.searchsorted(first, np.append(ruled, find_triggers(tokens, triggers)), "right") - 1
+        score[cued] += CUE
         # A spec that names its triggers expects them, so it takes more to do without.
-        on_subject = (score > UNRELATED) & (telling >= (2 if mentions.schema.plan.triggers else 1))
-        document = tokens.document_bounds[0]
-        return np.asarray(highest(document[first], on_subject, len(tokens))[document] == 0)
+        on_subject = (score > 0) & (telling >= (2 if triggers else 1))
+        on_subject[cued] = score[cued] > 0
+        # A search may bring in strays. Documents that the user assigned stand or fall together.
+        searched = mentions.schema.plan.documents.mode == "mentioning"
+        unit = tokens.document_bounds[0] if searched else tokens.case + 1
+        return np.asarray(highest(unit[first], on_subject, len(tokens))[unit] == 0)
 
 
 def _stretches(tokens: Tokens) -> tuple[Ints, Ints, Ints]:

@@ -1,0 +1,44 @@
+"""What the first release stored opens whole. Never make `fixtures/version-1` again."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import ietool
+from ietool.fill.corrections import Corrections
+from ietool.report.why import why
+
+FOLDER = Path(__file__).parent / "fixtures/version-1"
+
+
+def values(event):
+    return {slot: [answer.value for answer in answers] for slot, answers in event.slots.items()}
+
+
+def test_the_results_open():
+    results = ietool.Results.open(FOLDER)
+    assert results.intact() and len(results) == 8
+    assert results.evaluation.overall().known == 59
+    (toll,) = results["armavia-967"].slots["fatalities"]
+    evidence = toll.evidence[0]
+    (document,) = results.documents([evidence.document])
+    assert toll.value == 113
+    assert getattr(document, evidence.field)[evidence.start : evidence.end] == evidence.text
+    assert "armavia-967" in str(why(results, "armavia-967", "fatalities"))
+
+
+def test_the_corrections_open():
+    plan = replace(ietool.Results.open(FOLDER).plan, corrections=str(FOLDER / "fixes.csv"))
+    assert Corrections.read(plan).cells == {"flydubai-981": {"injuries": (("0",),)}}
+
+
+def test_the_model_gives_the_values_that_it_gave(tmp_path):
+    again = ietool.extract(
+        FOLDER / "model",
+        corpus=FOLDER / "documents.jsonl",
+        events=FOLDER / "events.csv",
+        out=tmp_path / "out",
+        resources=ietool.Resources(cache=tmp_path / "cache"),
+    )
+    stored = {event.id: values(event) for event in ietool.Results.open(FOLDER)}
+    stored["flydubai-981"]["injuries"] = []  # The zero was a correction.
+    assert {event.id: values(event) for event in again} == stored
