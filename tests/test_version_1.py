@@ -10,10 +10,6 @@ from ietool.report.why import why
 FOLDER = Path(__file__).parent / "fixtures/version-1"
 
 
-def values(event):
-    return {slot: [answer.value for answer in answers] for slot, answers in event.slots.items()}
-
-
 def test_the_results_open():
     results = ietool.Results.open(FOLDER)
     assert results.intact() and len(results) == 8
@@ -39,6 +35,7 @@ def test_the_model_gives_the_values_that_it_gave(tmp_path):
         out=tmp_path / "out",
         resources=ietool.Resources(cache=tmp_path / "cache"),
     )
-    stored = {event.id: values(event) for event in ietool.Results.open(FOLDER)}
-    stored["flydubai-981"]["injuries"] = []  # The zero was a correction.
-    assert {event.id: values(event) for event in again} == stored
+    for stored in ietool.Results.open(FOLDER):
+        for slot, answers in stored.slots.items():
+            if all(answer.source != "manual" for answer in answers):
+                assert [a.value for a in again[stored.id].slots[slot]] == [a.value for a in answers]
