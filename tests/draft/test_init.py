@@ -200,3 +200,22 @@ def test_any_header_gives_a_slot_that_compiles(header):
     if header and (name := slot_name(header)) not in ("id", "split"):
         lines = Declaration(name, header, "count", notes=(header,)).lines()
         assert compile_text("\n".join(lines)).slots[0].column == header
+
+
+def test_decimal_commas_and_a_row_that_looks_like_a_header(tmp_path):
+    towns = {"Split": "5,4", "Lima": "6,1", "Kobe": "7,3", "Quito": "4,9"}
+    rows = "".join(f"{town};{size}\n" for town, size in towns.items())
+    (tmp_path / "t.csv").write_text(f"town;size\n{rows}", encoding="utf-8")
+    for town, size in towns.items():
+        (tmp_path / f"{town}.txt").write_text(f"{town} felt a {size.replace(',', '.')} tremor.")
+    data = [
+        "--events",
+        tmp_path / "t.csv",
+        "--corpus",
+        tmp_path / "*.txt",
+        "--cache",
+        tmp_path / "c",
+    ]
+    done = CliRunner().invoke(app, list(map(str, ["init", tmp_path / "quakes", *data])))
+    assert done.exit_code == 0, done.exception
+    assert types(load_plan(tmp_path / "quakes.ie"))["size"] == ["number"]

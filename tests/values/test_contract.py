@@ -12,7 +12,15 @@ from ietool.text.tokens import Tokens
 
 KNOWN = ("Acme Inc", "easyJet")
 TYPES = [
-    *("count\nuse std.numbers", "date", "money", "quantity(mph)", "quantity(degC)", "code"),
+    *(
+        "count\nuse std.numbers",
+        "number",
+        "date",
+        "money",
+        "quantity(mph)",
+        "quantity(degC)",
+        "code",
+    ),
     *("place\nuse std.places", "place(region)", "place(country)", "phrase", "known"),
     *("ORG\nalias it : prefixes", "PERSON", "TIME", 'words "car bomb", "bomb"', r"/[A-Z]\d+/"),
 ]

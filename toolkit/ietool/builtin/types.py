@@ -10,6 +10,13 @@ VALUE_TYPES = [
         (Parameter("least", 0, "Smaller numbers are not values of the slot.", minimum=0),),
         ordered=True,
     ),
+    Descriptor(
+        "number",
+        "ietool.values.plain:Plain",
+        "A number with no unit, whole or not.",
+        (Parameter("within", 0.0, "How far apart two values may be and match.", minimum=0),),
+        ordered=True,
+    ),
     Descriptor("date", "ietool.values.date:Date", "A day, a month or a year.", ordered=True),
     Descriptor(
         "money",

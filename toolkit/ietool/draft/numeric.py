@@ -18,7 +18,7 @@ from ietool.text.english import FUNCTION_WORDS, MONTHS
 from ietool.text.quoting import quote
 from ietool.values.numbers import plain_number, read_digits
 
-DIGITS, DECIMALS = r"/\d+/", r"/\d+([.,]\d+)*/"
+DIGITS = r"/\d+/"
 NEARLY = 0.7
 """A type with a unit is taken if it finds this share of what bare numbers find."""
 
@@ -31,6 +31,7 @@ def first_guess(column: Column) -> Declaration:
         # The reader refuses a cell that is no date, unless the type has another member.
         "date": f"date | words {', '.join(map(quote, odd[:5]))}" if odd else "date",
         "whole": "count",
+        "decimal": "number",
         "code": "code",
     }
     return Declaration(column.name, column.header, types.get(column.shape, "phrase"))
@@ -41,7 +42,7 @@ def numeric_type(column: Column, guess: Declaration, sample: Sample) -> Declarat
     if column.shape == "amount":
         return _written_amount(column, guess, sample)
     whole = column.shape == "whole"
-    figures = sample.trial(replace(guess, type=DIGITS if whole else DECIMALS))
+    figures = sample.trial(replace(guess, type=DIGITS if whole else "number"))
     plain = sample.trial(guess) if whole else figures
     rivals = [
         (trial.lift, -rank, rival)
@@ -52,7 +53,7 @@ def numeric_type(column: Column, guess: Declaration, sample: Sample) -> Declarat
         best = max(rivals, key=lambda rival: rival[:2])[2]
         return best.noting("The cells are bare numbers; the type follows the text.")
     if not whole:
-        return replace(guess, type=DECIMALS).noting("No unit goes with these numbers.")
+        return replace(guess, type="number").noting("No unit goes with these numbers.")
     if _labelled(figures, sample) and column.distinct > 0.3:
         return replace(guess, type="code")
     # A count is never part of a longer word, as 25 is of "25-year-old".

@@ -46,7 +46,7 @@ def init(
     events = replace(events, path=str(Path(events.path or "").resolve()))
     corpus = replace(corpus, paths=tuple(str(Path(each).resolve()) for each in corpus.paths))
     outline = Outline(path.resolve(), slot_name(path.stem), events, corpus)
-    table = read_table(events, ["id", "split"])
+    table = read_table(events)
     progress("indexing", 0, None)
     with Cache(Path(cache)) as opened, Index.open(opened.folder, corpus) as index:
         progress("indexing", len(index), len(index))

@@ -48,11 +48,15 @@ class Relevance:
         seen = self.counts[at] * (self.terms[at] == term)
         lift = np.log((seen + 1) / (self.stretches * background().share[term] + 1))
         score = np.bincount(stretch, np.maximum(lift, FOREIGN * lift), len(first)).astype(float)
-        telling = np.bincount(stretch[lift > min(TELLING, np.log1p(self.stretches / 4))], minlength=len(first))
+        telling = np.bincount(
+            stretch[lift > min(TELLING, np.log1p(self.stretches / 4))], minlength=len(first)
+        )
 
         triggers = mentions.schema.plan.triggers
         ruled = mentions.start[(mentions.fired("prefer") | mentions.fired("imply")).any(axis=1)]
-        cued = np.searchsorted(first, np.append(ruled, find_triggers(tokens, triggers)), "right") - 1
+        cued = (
+            np.searchsorted(first, np.append(ruled, find_triggers(tokens, triggers)), "right") - 1
+        )
         score[cued] += CUE
         # A spec that names its triggers expects them, so it takes more to do without.
         on_subject = (score > 0) & (telling >= (2 if triggers else 1))

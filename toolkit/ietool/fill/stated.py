@@ -10,13 +10,12 @@ from typing import TYPE_CHECKING
 from ielang.plan import Slot
 from ietool.errors import InputError
 from ietool.fill.corrections import Stated
-from ietool.read.cells import Notation, read_cell, split_cell
+from ietool.read.cells import MEASURES, Notation, read_cell, split_cell
 
 if TYPE_CHECKING:
     from ietool.values.slot_type import SlotType
 
-_MEASURES = frozenset({"money", "quantity"})
-_ORDERED = _MEASURES | {"count", "date"}
+_ORDERED = MEASURES | {"count", "date"}
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class ValueReader:
         plain = cell[0][0] if cell else ""
         if self.kinds == {"count"} and not plain.isdecimal():
             plain = _spelled(plain)
-        elif self.kinds & _MEASURES:
+        elif self.kinds & MEASURES:
             value = self._type.read(plain)
             plain = str(value.printed) if value else "" if self.numeric else plain
         if not plain:

@@ -21,8 +21,8 @@ _BLANKS = frozenset(
 ) | {"", "not known", "not available", "not applicable", "not stated"}
 _CASED_BLANKS = frozenset({"NA", "na", "NaN", "nan", "NaT"})
 """In another case these are names."""
-_MEASURES = frozenset({"money", "quantity"})
-_NUMERIC = _MEASURES | {"count", "date"}
+MEASURES = frozenset({"number", "money", "quantity"})
+_NUMERIC = MEASURES | {"count", "date"}
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
@@ -112,7 +112,7 @@ def _plain(name: str, kinds: set[str], notation: Notation) -> str:
             remedy = "write a whole number, with ` | ` between alternatives"
             raise InputError(f"`{name}` is not a count", remedy=remedy)
         return count
-    if kinds & _MEASURES:
+    if kinds & MEASURES:
         return plain_numbers(name, notation.decimal, english=notation.english)
     # A column of codes with a gap in it comes back from a data frame as 967.0.
     return re.sub(r"^(\d+)\.0$", r"\1", name) if kinds == {"code"} else str(name)

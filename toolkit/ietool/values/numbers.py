@@ -89,6 +89,16 @@ def qualifier(tokens: Tokens, start: int, end: int) -> str | None:
     return after if after and tokens.joined(start, end + 1 + (words[end] != "+")) else None
 
 
+def signed(tokens: Tokens, number: Number) -> Number:
+    """A dash is a minus if it touches the number, and nothing before it but a bracket."""
+    words, sign = tokens.folded, number.start - 1
+    apart = tokens.gap[sign] != Gap.NONE or words[sign - 1] in ("", "(")
+    dashed = words[sign] == "-" and apart and tokens.gap[number.start] == Gap.NONE
+    if (dashed or words[sign] == "minus") and tokens.joined(sign, number.end):
+        return number._replace(start=sign, amount=-number.amount)
+    return number
+
+
 def without_repeats(
     tokens: Tokens, amounts: Iterable[Candidate], preferred: str
 ) -> list[Candidate]:

@@ -9,15 +9,14 @@ from functools import cache, lru_cache
 from typing import Any
 
 from ietool.errors import InputError
-from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
 from ietool.text.words import REMEMBERED, tidy
 from ietool.values.numbers import (
-    Number,
     find_numbers,
     plain_number,
     qualifier,
     read_digits,
+    signed,
     tokens_of,
     without_repeats,
 )
@@ -54,7 +53,7 @@ class Quantity(ValueType):
         tokens = tokens_of(text)
         if found := next(self._amounts(tokens), None):
             return found.value
-        bare = [_signed(tokens, n) for n in find_numbers(tokens) if not tokens.folded[n.end]]
+        bare = [signed(tokens, n) for n in find_numbers(tokens) if not tokens.folded[n.end]]
         return self._value(bare[0].amount, 0.0) if bare else None
 
     def propose(self, tokens: Tokens) -> list[Candidate]:
@@ -68,7 +67,7 @@ class Quantity(ValueType):
                 if not words[stop - 1][-1:].isalnum() and words[stop - 1] not in ("%", "°"):
                     continue
                 if line := self._line(tokens.text[tokens.start[first] : tokens.end[stop - 1]]):
-                    start, _, amount, _, step, bound = _signed(tokens, number)
+                    start, _, amount, _, step, bound = signed(tokens, number)
                     if tokens.joined(start, stop):
                         slope, offset = line
                         converted = line != (1, 0)
@@ -93,16 +92,6 @@ class Quantity(ValueType):
             amount = round(amount, max(0, -round(math.log10(2 * rounding))))
         printed = f"{plain_number(amount)} {self.unit}"
         return Value(printed, printed, amount, max(rounding, self.within))
-
-
-def _signed(tokens: Tokens, number: Number) -> Number:
-    """A dash is a minus if it touches the number, and nothing before it but a bracket."""
-    words, sign = tokens.folded, number.start - 1
-    apart = tokens.gap[sign] != Gap.NONE or words[sign - 1] in ("", "(")
-    dashed = words[sign] == "-" and apart and tokens.gap[number.start] == Gap.NONE
-    if (dashed or words[sign] == "minus") and tokens.joined(sign, number.end):
-        return number._replace(start=sign, amount=-number.amount)
-    return number
 
 
 @cache
