@@ -26,13 +26,16 @@ _UNDATED = 0.3
 
 PRIOR = np.array(
     [
-        *(1.0, 1.2, 0.1, 1.7, 1.4, 0.1, 1.7, -2.1),  # Two for each view: cosine and overlap.
-        *(1.6, -0.3, 3.4, 0.2, 2.5, -1.5, 3.9, 2.3),
-        *(0.1, 2.7, -1.5, -6.4),  # Opening names held, days named, and the intercept.
-        *(1.6, -0.4, -1.5, -1.3, 0.9),  # The documents' dates.
+        # Two for each view: cosine and overlap. Plain words tell by their number, and the
+        # rarer kinds of term by their share.
+        *(1.0, 2.0) * 2,
+        *(2.5, -1.0) * 5,
+        *(4.0, 2.0),
+        *(0.0, 2.5, -1.5, -6.5),  # Opening names held, days named, and the intercept.
+        *(1.5, -0.5, -1.0, -1.0, 0.5),  # Close dates join two reports, and distant ones part them.
     ]
 )
-"""Fitted on three sets of news. They serve until the known events teach better weights."""
+"""Round starting values. They serve until the known events teach better weights."""
 _DATED = slice(-5, None)
 
 
