@@ -14,8 +14,9 @@ RUN = ("run", "flood.ie", "--out", "out", "--cache", "cache")
 
 # Waits for the test's signal with the new results half written.
 PAUSE = """
-import time
+import signal, time
 from ietool.report.folder import ResultsWriter
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores Ctrl-C.
 add = ResultsWriter.add
 def add_and_wait(*arguments):
     add(*arguments)
