@@ -28,10 +28,10 @@ PRIOR = np.array(
     [
         # Two for each view: cosine and overlap. Plain words tell by their number, and the
         # rarer kinds of term by their share.
-        *(1.0, 2.0) * 2,
+        *(1.0, 2.5) * 2,
         *(2.5, -1.0) * 5,
         *(4.0, 2.0),
-        *(0.0, 2.5, -1.5, -6.5),  # Opening names held, days named, and the intercept.
+        *(0.0, 2.5, -1.5, -7.0),  # Opening names held, days named, and the intercept.
         *(1.5, -0.5, -1.0, -1.0, 0.5),  # Close dates join two reports, and distant ones part them.
     ]
 )
