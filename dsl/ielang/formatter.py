@@ -95,7 +95,7 @@ def _place(statement: Statement) -> Iterator[_Placed]:
     tokens, items = statement.tokens, _item_starts(statement.node)
     is_test = isinstance(statement.node, syntax.Test)
     divider = "=" if tokens[0] == "type" else ":"
-    cell = "head" if divider in tokens else "block"
+    cell = "head" if divider in tokens or isinstance(statement.node, syntax.Columns) else "block"
     depth = 0
     for place, token in enumerate(tokens):
         depth -= token in (")", "}")
