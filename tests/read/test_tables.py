@@ -79,6 +79,21 @@ def test_a_workbook_with_a_cover_sheet_and_a_title(read, tmp_path):
         read(None, "t.xlsx", sheet="Datta")
 
 
+def test_a_cell_merged_over_two_rows_stands_in_both(read, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.merge_range("A1:D2", "Crashes")
+        sheet.write_row(2, 0, ["flight_number", "day", "site", "dead"])
+        sheet.write_column(3, 0, [967, 12, 5])
+        sheet.merge_range("C4:C5", "Oslo")
+    assert read(None, "t.xlsx") == read("flight_number,day,site,dead\n967,,Oslo\n12,,Oslo\n5\n")
+
+
+def test_the_apostrophe_before_a_formula_is_no_part_of_the_value(read):
+    (event,) = read("flight_number,day,site,dead\n967,,'@home,\n")
+    assert event.cells["site"] == (("@home",),)
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook
 
 from ietool.errors import InputError
 from ietool.fill.corrections import Corrections
-from ietool.report.sheets import guard, unguard
+from ietool.read.formulas import guard, unguard
 from ietool.results import Answer
 
 AWKWARD = [
@@ -26,7 +26,11 @@ AWKWARD = [
 
 
 def sheet(path, name):
-    return CalamineWorkbook.from_path(path).get_sheet_by_name(name).to_python()
+    return (
+        CalamineWorkbook.from_path(path)
+        .get_sheet_by_name(name, load_merged_cells=False)
+        .to_python()
+    )
 
 
 @settings(derandomize=True, max_examples=300)

@@ -12,6 +12,7 @@ from ietool.errors import InputError
 from ietool.read import limits
 from ietool.read.delimited import Delimited, Row
 from ietool.read.files import kind_of
+from ietool.read.formulas import unguard
 from ietool.read.headers import column_key, suggest
 from ietool.read.jsonfiles import Exact, Numbered, as_text, flatten, json_lines, json_objects
 
@@ -128,5 +129,8 @@ def _is_footer(row: Row) -> bool:
 def _trimmed(row: Row | InputError) -> Row:
     if isinstance(row, InputError):
         raise row
-    cells = (c if isinstance(c, Exact) else c.strip("\0\ufeff\u200b").strip() for c in row.cells)
-    return Row(row.line, tuple(cells))
+    return Row(row.line, tuple(c if isinstance(c, Exact) else _bare(c) for c in row.cells))
+
+
+def _bare(cell: str) -> str:
+    return unguard(cell.strip("\0\ufeff\u200b").strip())

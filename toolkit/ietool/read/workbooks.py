@@ -11,19 +11,20 @@ from python_calamine import CalamineError, CalamineWorkbook
 from ietool.errors import InputError
 from ietool.read import limits
 from ietool.read.delimited import Row
-from ietool.read.files import open_bytes, too_large
+from ietool.read.files import kind_of, open_bytes, too_large
 from ietool.read.headers import HEAD, column_key, count_expected, find_header, suggest
 from ietool.read.jsonfiles import as_text
 
 
 def workbook_rows(path: Path, sheet: str | None, expected: Sequence[str]) -> list[Row]:
     """With no sheet named, the first of those whose header has most of the expected names."""
+    merges = kind_of(path) != ".ods"  # The library cannot list them there.
     with open_bytes(path):
         try:
             _check_size(path)
             with CalamineWorkbook.from_path(path) as workbook:
                 sheets = [
-                    _rows(workbook, name, expected)
+                    _rows(workbook, name, expected, merges=merges)
                     for name in _choose(workbook.sheet_names, sheet, path)
                 ]
         except (CalamineError, zipfile.BadZipFile) as error:
@@ -50,9 +51,22 @@ def _choose(names: list[str], sheet: str | None, path: Path) -> list[str]:
     raise InputError(f"there is no sheet `{sheet}`", path, suggest(sheet, names, "sheets"))
 
 
-def _rows(workbook: CalamineWorkbook, name: str, expected: Sequence[str]) -> list[Row]:
-    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-    grid = sheet.to_python(skip_empty_area=False)
-    rows = [Row(line, tuple(map(as_text, cells))) for line, cells in enumerate(grid, 1)]
-    rows = [row for row in rows if any(map(str.strip, row.cells))]
-    return rows and rows[find_header([row.cells for row in rows[:HEAD]], expected) :]
+def _rows(
+    workbook: CalamineWorkbook,
+    name: str,
+    expected: Sequence[str],
+    *,
+    merges: bool,
+) -> list[Row]:
+    """A cell that is merged down over several rows stands in each of them."""
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=merges)
+    grid = [list(map(as_text, cells)) for cells in sheet.to_python(skip_empty_area=False)]
+    filled = [at for at, cells in enumerate(grid) if any(map(str.strip, cells))]
+    if not filled:
+        return []
+    header, *body = filled[find_header([grid[at] for at in filled[:HEAD]], expected) :]
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if merges else ():
+        if top > header and column < len(grid[header]):
+            for cells in grid[top + 1 : bottom + 1]:
+                cells[column] = grid[top][column]
+    return [Row(at + 1, tuple(grid[at])) for at in (header, *body)]
