@@ -11,12 +11,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ietool.cli.console import print_table
 from ietool.components import Record, apply_component, read_records, train_component, write_records
 from ietool.components.api import task_input
 from ietool.components.factuality import certainty
 from ietool.components.protocol import kind_named
 from ietool.text.words import name_key, symbol
+from sets import print_header, print_row
 
 
 class Task(NamedTuple):
@@ -124,8 +124,9 @@ def main() -> None:
     if unknown := set(options.sets) - TASKS.keys():
         parser.error(f"there is no set {min(unknown)}")
     with tempfile.TemporaryDirectory() as scratch:
-        header = ("set", "version", "metric", "dev", "bar", "processor time")
-        print_table("Components", header, list(rows(options, Path(scratch))))
+        print_header("Set", "Version", "Metric", "Dev", "Bar", "Processor time")
+        for row in rows(options, Path(scratch)):
+            print_row(*row)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,12 @@
-"""What the first release stored opens whole. Never make `fixtures/version-1` again."""
+"""What the first release stored opens whole. Never make the `version-1` fixtures again."""
 
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
+
 import ietool
+from ietool.components import Record, Span, load_component
 from ietool.fill.corrections import Corrections
 from ietool.report.why import why
 
@@ -39,3 +42,10 @@ def test_the_model_gives_the_values_that_it_gave(tmp_path):
         for slot, answers in stored.slots.items():
             if all(answer.source != "manual" for answer in answers):
                 assert [a.value for a in again[stored.id].slots[slot]] == [a.value for a in answers]
+
+
+def test_a_neural_factuality_component_gives_the_rating_that_it_gave():
+    pytest.importorskip("transformers")
+    record = Record("They may shut the door, and did not open it.", (Span(9, 13, "EVENT"),))
+    (rated,) = load_component(FOLDER.with_name("version-1-factuality")).predict([record])
+    assert rated.spans[0].fields["factuality"] == pytest.approx(-2.041, abs=0.01)

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ietool.arrays import Floats
-from ietool.components.tagging.text import batches, windows
+from ietool.arrays import Flags, Floats, Ints
+from ietool.components.tagging.text import batches, grids, windows
 from ietool.errors import InputError
 from ietool.runtime.progress import Progress, silent
 from ietool.text.tokens import Tokens
@@ -88,32 +88,47 @@ class Encoder:
     def token_vectors(self, tokens: Tokens, *, progress: Progress = silent) -> Floats:
         """Each token in its context: the mean over its pieces, and over the upper layers."""
         vectors = np.zeros((len(tokens), self.width), np.float16)
-        if not len(bounds := windows(tokens)):
-            return vectors
-        texts = [tokens.text[tokens.start[a] : tokens.end[b - 1]] for a, b in bounds]
+        some = list(grids(windows(tokens), size=_BATCH_PIECES))
+        for done, (grid, real) in enumerate(some, 1):
+            with torch.inference_mode():
+                states = self.token_states(tokens, grid, real, upper=True)
+            vectors[grid[real]] = states.numpy()[real]
+            progress("Encoding", done, len(some))
+        return vectors
+
+    def token_states(self, tokens: Tokens, grid: Ints, real: Flags, *, upper: bool) -> torch.Tensor:
+        """For rows of tokens: the mean over their pieces of the last layer, or the upper half."""
+        origin, stop = tokens.start[grid[:, 0]], tokens.end[grid.max(axis=1)]
         encoded = self.tokenizer(
             # A first word is then cut into the same pieces as any other.
-            [" " + re.sub(r"\s", " ", text) for text in texts],
+            [" " + re.sub(r"\s", " ", tokens.text[a:b]) for a, b in zip(origin, stop, strict=True)],
             truncation=True,
             max_length=self.longest,
             return_overflowing_tokens=True,
             return_offsets_mapping=True,
         )
-        rows, done = encoded["input_ids"], 0
-        for batch in batches([len(row) for row in rows], size=_BATCH_PIECES):
-            with torch.inference_mode():
-                layers = self._run([rows[at] for at in batch]).hidden_states
-                mixed = torch.stack(layers[len(layers) // 2 :]).mean(dim=0).numpy()
-            for at, states in zip(batch, mixed, strict=True):
-                start, end = bounds[encoded["overflow_to_sample_mapping"][at]]
-                left, right = np.array(encoded["offset_mapping"][at]).T + tokens.start[start] - 1
-                overlap = (left < tokens.end[start:end, None]) & (left < right)
-                overlap &= right > tokens.start[start:end, None]
-                shares = overlap[(seen := overlap.any(axis=1))].astype(np.float32)
-                shares /= shares.sum(axis=1, keepdims=True)
-                vectors[start:end][seen] = shares @ states[: len(left)]
-            progress("Encoding", done := done + len(batch), len(rows))
-        return vectors
+        layers = self._run(encoded["input_ids"]).hidden_states
+        states = torch.stack(layers[len(layers) // 2 if upper else -1 :]).mean(dim=0)
+        owner = np.array(encoded["overflow_to_sample_mapping"])
+        edges = np.zeros((2, len(owner), 1, states.shape[1]), np.int64)
+        for at, offsets in enumerate(encoded["offset_mapping"]):
+            edges[:, at, 0, : len(offsets)] = np.array(offsets).T
+        left, right = edges + origin[owner, None, None] - 1
+        start, end = (side[grid[owner], None] for side in (tokens.start, tokens.end))
+        overlap = (left < end) & (right > start) & (left < right) & real[owner, :, None]
+        shares, rows = torch.from_numpy(overlap).float(), torch.from_numpy(owner)
+        sums = torch.zeros(*grid.shape, self.width).index_add(0, rows, shares @ states)
+        counts = torch.zeros(grid.shape).index_add(0, rows, shares.sum(dim=-1))
+        means: torch.Tensor = sums / counts.clamp(min=1)[..., None]
+        return means
+
+    def unfreeze(self, count: int) -> list[torch.nn.Parameter]:
+        """Lets only the top layers learn, and returns their weights."""
+        depth = self.model.config.num_hidden_layers
+        stacks = (m for m in self.model.modules() if isinstance(m, torch.nn.ModuleList))
+        layers = next((stack[-count:] for stack in stacks if len(stack) == depth), self.model)
+        self.model.requires_grad_(False)
+        return list(layers.requires_grad_().parameters())
 
     def _run(self, rows: Sequence[Sequence[int]]) -> Any:
         ids = torch.full((len(rows), max(map(len, rows))), self.tokenizer.pad_token_id)
@@ -121,3 +136,11 @@ class Encoder:
         for number, row in enumerate(rows):
             ids[number, : len(row)], mask[number, : len(row)] = torch.tensor(row), 1
         return self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+
+
+def descend(optimiser: torch.optim.Optimizer, scores: torch.Tensor, gradient: Floats) -> None:
+    """One clipped step, given the gradient of the scores."""
+    optimiser.zero_grad()
+    scores.backward(torch.from_numpy(gradient.astype(np.float32)))
+    torch.nn.utils.clip_grad_norm_([w for g in optimiser.param_groups for w in g["params"]], 1.0)
+    optimiser.step()

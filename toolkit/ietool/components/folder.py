@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,17 +13,14 @@ import msgspec
 from ietool.components.protocol import Component, kind_named
 from ietool.errors import InputError
 from ietool.runtime.atomic import atomic_folder
+from ietool.runtime.stored import checksum, read_versioned
 from ietool.text import spacy_model
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
 _MANIFEST = "component.json"
 _AGAIN = "copy the folder again, or make a new one with `ietool component train`"
-
-
-class _Version(msgspec.Struct):
-    format: int
 
 
 @dataclass(frozen=True)
@@ -49,7 +45,7 @@ def save_component(kind: str, component: Component, folder: Path) -> None:
     with atomic_folder(folder, owned=replaceable(folder)) as draft:
         component.save(draft)
         files = sorted(file for file in draft.rglob("*") if file.is_file())
-        sums = {file.relative_to(draft).as_posix(): _checksum(file) for file in files}
+        sums = {file.relative_to(draft).as_posix(): checksum(file) for file in files}
         manifest = Manifest(FORMAT, kind, spacy_model.identity(), sums)
         (draft / _MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
 
@@ -58,14 +54,8 @@ def read_manifest(folder: Path) -> Manifest:
     if not (path := folder / _MANIFEST).is_file():
         remedy = "give the folder that `ietool component train` wrote"
         raise InputError("there is no trained component here", folder, remedy)
-    try:
-        if (version := msgspec.json.decode(path.read_bytes(), type=_Version).format) > FORMAT:
-            problem = f"the component has format version {version}, and this release reads {FORMAT}"
-            raise InputError(problem, path, "upgrade ietool, or train the component again")
-        return msgspec.json.decode(path.read_bytes(), type=Manifest)
-    except (msgspec.DecodeError, UnicodeError) as error:
-        remedy = f"delete this file, then {_AGAIN}"
-        raise InputError(f"the component is damaged: {error}", path, remedy) from None
+    again = f"delete this file, then {_AGAIN}"
+    return read_versioned(path, Manifest, newest=FORMAT, what="the component", again=again)
 
 
 def load_component(folder: Path | str, *kinds: str) -> Component:
@@ -92,18 +82,8 @@ def checked_manifest(folder: Path, *kinds: str) -> Manifest:
     if kinds and manifest.kind not in kinds:
         problem = f"this is a `{manifest.kind}` component"
         raise InputError(problem, folder, f"train one with `ietool component train {kinds[0]}`")
-    for name, checksum in manifest.files.items():
-        if not (folder / name).is_file() or _checksum(folder / name) != checksum:
+    for name, written in manifest.files.items():
+        if not (folder / name).is_file() or checksum(folder / name) != written:
             raise InputError("the component's file is missing or damaged", folder / name, _AGAIN)
-    if manifest.spacy_model != spacy_model.identity():
-        raise InputError(
-            f"the component was trained with {manifest.spacy_model}, not {spacy_model.identity()}",
-            folder,
-            f"set {spacy_model.SETTING} to that spaCy model, or train again",
-        )
+    spacy_model.require(manifest.spacy_model, "the component", folder)
     return manifest
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -10,7 +10,7 @@ from ietool.runtime.progress import Progress, silent
 from ietool.text import spacy_model
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc, Token
+    from spacy.tokens import Doc
     from spacy.tokens import Span as Stretch
 
 _PIECE = 20_000
@@ -40,10 +40,6 @@ def tokens_of(doc: Doc, span: Span) -> Stretch:
         return found
     nearest = max(token.i for token in doc if token.idx <= span.start)
     return doc[nearest : nearest + 1]
-
-
-def head_of(doc: Doc, span: Span) -> Token:
-    return tokens_of(doc, span).root
 
 
 def _pieces(text: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Learns factuality from rated spans, with the taggers' scorers and one output in place of tags."""
+"""Learns factuality from rated spans, with the taggers' light scorer and one output."""
 
 from __future__ import annotations
 
@@ -18,25 +18,30 @@ from ietool.components.state import load_state, save_state
 from ietool.components.tagging.features import Inputs
 from ietool.components.tagging.grammar import analyse
 from ietool.components.tagging.network import Network, Pace, fit_network
-from ietool.components.tagging.tagger import blend
-from ietool.components.tagging.text import token_spans, tokenise, windows
+from ietool.components.tagging.tagger import LIGHT, blend
+from ietool.components.tagging.text import token_spans, tokenise
 from ietool.errors import InputError
 from ietool.runtime.progress import Progress, silent
 from ietool.text.tokens import Tokens
 
 if TYPE_CHECKING:
+    from ietool.components.factuality.tuned import Tuned
     from ietool.components.tagging.recurrent import Recurrent
 
 _PACE = Pace(epochs=16, batch=64, wide_rate=0.015, deep_rate=0.03)
 _HUBER = 2.0
 """Errors beyond this pull no harder."""
+_LIGHT = 0.15
+"""The light scorer's share beside a fine-tuned encoder."""
 
 
 @dataclass(frozen=True)
 class Regressor:
     mean: float
     network: Network
-    recurrent: Recurrent | None = None
+    neural: Tuned | Recurrent | None = None
+    """A component of format 1 has the recurrent scorer."""
+    light: float = _LIGHT
 
     def predict(self, records: Sequence[Record]) -> list[Record]:
         ratings = iter(self.rate(records).round(3).tolist())
@@ -53,25 +58,27 @@ class Regressor:
             return np.zeros(0)
         tokens, inputs, anchors = _read(records, governing=governing)
         scores = self.network.scores(inputs.rows(anchors))
-        if self.recurrent:
-            scores = blend(scores, self.recurrent.scores(tokens, inputs)[anchors])
+        if self.neural:
+            scores = blend(scores, self.neural.scores(tokens, inputs)[anchors], self.light)
         return (self.mean + scores[:, 0].astype(np.float64)).clip(-CERTAIN, CERTAIN)
 
     def save(self, folder: Path) -> None:
-        save_state(
-            folder, self.network.state() | {"mean": self.mean, "neural": bool(self.recurrent)}
-        )
-        if self.recurrent:
-            self.recurrent.save(folder)
+        save_state(folder, self.network.state() | {"mean": self.mean, "neural": bool(self.neural)})
+        if self.neural:
+            self.neural.save(folder)
 
 
 def load(folder: Path) -> Regressor:
-    state, recurrent = load_state(folder), None
-    if state["neural"]:
-        from ietool.components.tagging.recurrent import Recurrent
+    state = load_state(folder)
+    regressor = Regressor(state["mean"], Network.from_state(state))
+    if not state["neural"]:
+        return regressor
+    from ietool.components.factuality.tuned import Tuned
+    from ietool.components.tagging.recurrent import Recurrent
 
-        recurrent = Recurrent.load(folder)
-    return Regressor(state["mean"], Network.from_state(state), recurrent)
+    if (folder / "recurrent.json").exists():
+        return replace(regressor, neural=Recurrent.load(folder), light=LIGHT)
+    return replace(regressor, neural=Tuned.load(folder))
 
 
 def train(train: Sequence[Record], dev: Sequence[Record], options: Options) -> Regressor:
@@ -83,9 +90,10 @@ def train(train: Sequence[Record], dev: Sequence[Record], options: Options) -> R
         remedy = "give the records `spans`, each with its `factuality`"
         raise InputError("no record has a span", train[0].place.rpartition(":")[0], remedy)
     if options.neural:
-        from ietool.components.tagging.recurrent import chosen_encoder, fit_recurrent
+        from ietool.components.encoder import Encoder
+        from ietool.components.factuality.tuned import DEFAULT_ENCODER, fine_tune
 
-        encoder = chosen_encoder(options)
+        encoder = Encoder.load(options.encoder or DEFAULT_ENCODER)
     tokens, inputs, anchors = _read(records, progress=options.progress)
     mean, targets = float(ratings.mean()), np.full(len(tokens), np.nan)
     targets[anchors] = ratings
@@ -100,8 +108,7 @@ def train(train: Sequence[Record], dev: Sequence[Record], options: Options) -> R
     network = fit_network(inputs, alone, loss, 1, _PACE, progress=options.progress)
     if not options.neural:
         return Regressor(mean, network)
-    recurrent = fit_recurrent(encoder, tokens, inputs, windows(tokens), loss, 1, options)
-    return Regressor(mean, network, recurrent)
+    return Regressor(mean, network, fine_tune(encoder, tokens, anchors, loss, options))
 
 
 def score(gold: Sequence[Record], predicted: Sequence[Record]) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""The neural scorer: a BiLSTM over a pretrained encoder's vectors, for tags or for a number.
+"""The neural scorer: a BiLSTM over a pretrained encoder's vectors.
 
 The encoder stays frozen, so each text passes through it once and a CPU is enough.
 """
@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ietool.arrays import Floats, Ints
-from ietool.components.encoder import Encoder
+from ietool.components.encoder import Encoder, descend
 from ietool.components.protocol import Options
 from ietool.components.state import load_state, save_state
 from ietool.components.tagging.features import Inputs
@@ -102,11 +102,7 @@ def fit_recurrent(
         for grid, real, done in schedule(bounds, epochs, _BATCH, options.progress):
             optimiser.param_groups[0]["lr"] = _RATE * min(0.1 + 20 * done, 1 - done)
             scores = head(_tensor(inputs, grid), torch.from_numpy(real))
-            gradient = loss(grid, real, scores.detach().numpy()) / _BATCH
-            optimiser.zero_grad()
-            scores.backward(torch.from_numpy(gradient.astype(np.float32)))
-            torch.nn.utils.clip_grad_norm_(head.parameters(), 1.0)
-            optimiser.step()
+            descend(optimiser, scores, loss(grid, real, scores.detach().numpy()) / _BATCH)
     return Recurrent(encoder, head.eval())
 
 

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from ietool.components.tagging.recurrent import Recurrent
 
 _PACE = Pace(epochs=8, batch=600, wide_rate=0.03, deep_rate=0.04)
+LIGHT = 0.35
+"""The light scorer's share beside the recurrent one."""
 
 Found = tuple[int, int, int]
 """A span's first token, the token after its last, and its label's number."""
@@ -102,9 +104,9 @@ class Tagger:
             self.recurrent.save(folder)
 
 
-def blend(light: Floats, neural: Floats) -> Floats:
+def blend(light: Floats, neural: Floats, share: float = LIGHT) -> Floats:
     """The two err differently, so together they beat the better one."""
-    return 0.35 * light + 0.65 * neural
+    return share * light + (1 - share) * neural
 
 
 def load(folder: Path, *, neural: bool = True) -> Tagger:

@@ -1,0 +1,67 @@
+"""The neural regressor: a pretrained encoder whose top layers are fine-tuned, and one output."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ietool.arrays import Flags, Floats, Ints
+from ietool.components.encoder import Encoder, descend
+from ietool.components.protocol import Options
+from ietool.components.state import load_state, save_state
+from ietool.components.tagging.features import Inputs
+from ietool.components.tagging.network import Loss, schedule
+from ietool.components.tagging.text import grids, windows
+from ietool.text.tokens import Tokens
+
+import torch  # isort: skip  # After the encoder, which explains a missing extra.
+
+DEFAULT_ENCODER = "cross-encoder/nli-deberta-v3-small"
+"""It was trained to tell what a sentence entails, which is close to this task."""
+_LAYERS, _EPOCHS, _BATCH = 4, 2, 500
+_RATES = (1.2e-4, 1e-3)
+"""Of the encoder, and of the output."""
+
+
+@dataclass(frozen=True)
+class Tuned:
+    encoder: Encoder
+    output: torch.Tensor
+
+    def scores(self, tokens: Tokens, inputs: Inputs) -> Floats:
+        scores = np.zeros((len(tokens), 1), np.float32)
+        with torch.inference_mode():
+            for grid, real in grids(windows(tokens), size=2 * _BATCH):
+                scores[grid[real]] = self.forward(tokens, grid, real).numpy()[real]
+        return scores
+
+    def forward(self, tokens: Tokens, grid: Ints, real: Flags) -> torch.Tensor:
+        return self.encoder.token_states(tokens, grid, real, upper=False) @ self.output
+
+    def save(self, folder: Path) -> None:
+        self.encoder.save(folder / "encoder")
+        save_state(folder, {"output": self.output.detach().numpy()}, name="tuned")
+
+    @staticmethod
+    def load(folder: Path) -> Tuned:
+        output = torch.tensor(load_state(folder, name="tuned")["output"])
+        return Tuned(Encoder.load(folder / "encoder"), output)
+
+
+def fine_tune(
+    encoder: Encoder, tokens: Tokens, anchors: Ints, loss: Loss, options: Options
+) -> Tuned:
+    """Only the windows that hold one of the `anchors` are read."""
+    tuned = Tuned(encoder, torch.zeros(encoder.width, 1, requires_grad=True))
+    layers = encoder.unfreeze(_LAYERS)
+    optimiser = torch.optim.AdamW([{"params": layers}, {"params": [tuned.output]}], fused=True)
+    bounds = windows(tokens)
+    bounds = bounds[np.unique(bounds[:, 0].searchsorted(anchors, "right") - 1)]
+    for grid, real, done in schedule(bounds, options.epochs or _EPOCHS, _BATCH, options.progress):
+        for group, rate in zip(optimiser.param_groups, _RATES, strict=True):
+            group["lr"] = rate * min(0.02 + 15 * done, 1 - done)
+        scores = tuned.forward(tokens, grid, real)
+        descend(optimiser, scores, loss(grid, real, scores.detach().numpy()) / 40)
+    return tuned
