@@ -28,16 +28,16 @@ def without_aliases(plan: Plan) -> Plan:
     )
 
 
-def without_classes(plan: Plan) -> Plan:
-    return replace(plan, features=tuple(g for g in plan.features if g.name != "classes"))
+def without_group(name: str) -> Callable[[Plan], Plan]:
+    return lambda plan: replace(plan, features=tuple(g for g in plan.features if g.name != name))
 
 
 INGREDIENTS: dict[str, Callable[[Plan], Plan]] = {
     "rules": lambda plan: replace(plan, rules=()),
     "constraints": lambda plan: replace(plan, constraints=()),
     "aliases": without_aliases,
-    "word classes": without_classes,
-    "parsing": lambda plan: replace(plan, model=tuned(plan.model, parse=0.0)),
+    "word classes": without_group("classes"),
+    "roles": without_group("roles"),
     "trees": lambda plan: replace(plan, aggregator=tuned(plan.aggregator, trees=0)),
 }
 

@@ -1,4 +1,4 @@
-"""Trains the topics of general news that discovery ships.
+"""Trains the topics of general news that ietool ships.
 
 python benchmarks/background.py DATA
 """
@@ -6,8 +6,6 @@ python benchmarks/background.py DATA
 from __future__ import annotations
 
 import argparse
-import gzip
-import json
 from importlib.resources import files
 from pathlib import Path
 
@@ -18,8 +16,9 @@ from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
-from ietool.discover.sketch import OPENING, stem_terms, term_sets, tokenise
-from ietool.records import Document
+from ietool.discover.sketch import OPENING, term_sets, tokenise
+from ietool.features.terms import stem_terms
+from sets import general_news
 
 TOPICS = 400
 RAREST = 8
@@ -29,11 +28,7 @@ RAREST = 8
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds wikinews_crashes/")
-    corpus = parser.parse_args().data / "wikinews_crashes" / "corpus.jsonl.gz"
-    with gzip.open(corpus, "rt", encoding="utf-8") as lines:
-        # The articles that the benchmark seeks are left out, so that its figures stay honest.
-        records = [record for record in map(json.loads, lines) if not record["event"]]
-    tokens = tokenise([Document("", r["text"], r["title"]) for r in records], OPENING)
+    tokens = tokenise(general_news(parser.parse_args().data), OPENING)
     openings = term_sets(tokens, stem_terms(tokens))
     terms = np.flatnonzero(openings.sum(axis=0) >= RAREST)
     openings = openings[:, terms]
@@ -45,7 +40,7 @@ def main() -> None:
     members = csr_array((np.ones(len(topic)), (topic, np.arange(len(topic)))))
     counts = (members @ openings).sorted_indices()
     np.savez_compressed(
-        str(files("ietool.discover") / "background.npz"),
+        str(files("ietool.features") / "background.npz"),
         terms=terms.astype(np.int32),
         sizes=np.bincount(topic).astype(np.int32),
         edges=counts.indptr.astype(np.int32),

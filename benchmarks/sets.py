@@ -12,6 +12,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+from ietool.records import Document
+
 SPECS = Path(__file__).parent / "specs"
 SPLITS = {
     "crash_reports": "test",
@@ -62,6 +64,12 @@ def write_rows(path: Path, rows: list[Record]) -> Path:
 def read_documents(folder: Path) -> Iterator[Record]:
     with gzip.open(folder / "corpus.jsonl.gz", "rt", encoding="utf-8") as lines:
         yield from map(json.loads, lines)
+
+
+def general_news(data: Path) -> list[Document]:
+    """Wikinews without the articles that a benchmark seeks, so that its figures stay honest."""
+    records = read_documents(data / "wikinews_crashes")
+    return [Document(r["id"], r["text"], r["title"]) for r in records if not r["event"]]
 
 
 def write_documents(path: Path, documents: Iterable[Record]) -> Path:

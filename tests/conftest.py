@@ -140,7 +140,7 @@ def fill():
         return Case(Event(name, cells=cells), tuple(map(Excerpt, documents)))
 
     def run(spec, *texts, known=()):
-        plan = compile_text(f"{spec}\nmodel cascade(parse: 0)\n")
+        plan = compile_text(f"{spec}\n")
         lessons = [case(f"known{at}-", [text], row) for at, (text, row) in enumerate(known)]
         return Extractor.train(plan, lessons).fill([case("new", texts, {})])[0]
 

@@ -83,7 +83,7 @@ def test_dates_in_text(fill, setting, written, expected):
 
 
 def test_memory_levels_off_on_words_that_never_repeat():
-    spec = 'slot by : ORG\nslot dead : count\nprefer by : "by" @\nmodel cascade(parse: 0)'
+    spec = 'slot by : ORG\nslot dead : count\nprefer by : "by" @'
     extractor = Extractor.train(compile_text(spec), [])
     memos = [words._pieces, tokens.word_shape, tokens.word_stem, numbers.read_digits, count.count]
     assert all(memo.cache_info().maxsize for memo in memos)

@@ -13,10 +13,6 @@ _LARGEST = 10**15
 """Whole numbers above this lose digits as floats, which JSON readers make of them."""
 
 
-def with_defaults(descriptor: Descriptor) -> Choice:
-    return Choice(descriptor.name, {p.name: p.default for p in descriptor.parameters})
-
-
 def bind(call: Call, descriptor: Descriptor, report: Report) -> Choice:
     """Arguments without a name fill the parameters in order; a list takes all that remain."""
     parameters = {parameter.name: parameter for parameter in descriptor.parameters}
@@ -44,7 +40,7 @@ def bind(call: Call, descriptor: Descriptor, report: Report) -> Choice:
             remedy = f"write `{descriptor.name}({name.upper()})`. {parameter.summary}".strip()
             report.add(Code.PARAMETER, call.span, message, remedy)
     values = {name: _value(atoms, parameters[name], report) for name, atoms in given.items()}
-    return Choice(descriptor.name, with_defaults(descriptor).parameters | values)
+    return Choice(descriptor.name, descriptor.with_defaults().parameters | values)
 
 
 def read_argument(atom: Atom, parameter: Parameter, report: Report) -> Argument:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ielang.plan import Argument
+from ielang.plan import Argument, Choice
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,9 @@ class Descriptor:
     """For a model: its default feature groups."""
     suffixes: tuple[str, ...] = ()
     """For a reader: the file endings that it reads, such as `.jsonl`."""
+
+    def with_defaults(self) -> Choice:
+        return Choice(self.name, {p.name: p.default for p in self.parameters})
 
 
 @dataclass(frozen=True)

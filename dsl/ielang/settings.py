@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ielang import syntax
-from ielang.arguments import bind, with_defaults
+from ielang.arguments import bind
 from ielang.catalogue import Descriptor
 from ielang.diagnostics import Code, suggest
 from ielang.merge import options_by_keyword
@@ -47,15 +47,15 @@ def check_methods(scope: Scope) -> tuple[tuple[Choice, ...], Choice, Choice]:
     """The feature groups, the model and the aggregator. The model gives the others' defaults."""
     offer = scope.catalogue
     models = _chosen("model", "model", offer.models, scope)
-    model = models[0] if models else with_defaults(offer.models[offer.default_model])
+    model = models[0] if models else offer.models[offer.default_model].with_defaults()
     usual = offer.models[model.name]
     features = _chosen("features", "feature group", offer.features, scope)
     aggregators = _chosen("aggregate", "aggregator", offer.aggregators, scope)
     aggregator = usual.aggregator or offer.models[offer.default_model].aggregator
     return (
-        features or tuple(with_defaults(offer.features[name]) for name in usual.features),
+        features or tuple(offer.features[name].with_defaults() for name in usual.features),
         model,
-        aggregators[0] if aggregators else with_defaults(offer.aggregators[aggregator]),
+        aggregators[0] if aggregators else offer.aggregators[aggregator].with_defaults(),
     )
 
 

@@ -29,7 +29,6 @@ forbid dead : @ "cattle"
 imply dead = 0 : "no" ... "deaths"
 constraint struck = dead + hurt
 constraint began <= ended
-model cascade(parse: 0)
 """
 PIECES = [
     *["killed", "hurt"] * 6,

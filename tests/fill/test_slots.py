@@ -114,6 +114,12 @@ def test_a_short_name_never_merges_two_full_ones(values):
     assert values(spec, text) == {"craft": "Airbus A320 | Airbus A330"}
 
 
+def test_two_words_stand_alone_beside_a_weaker_and_longer_name(values):
+    spec = 'slot who : phrase\nprefer who : "named" @ "as"\nprefer who : @ "spoke"'
+    text = "Police named Mary Shaw as the driver. " * 2 + "Mayor Mary Shaw spoke."
+    assert values(spec, text) == {"who": "Mary Shaw"}
+
+
 def test_a_town_gives_its_country_and_says_so(fill):
     event = fill('slot country : place(country)\nprefer country : "near" @', "It fell near Sochi.")
     (answer,) = event.slots["country"]

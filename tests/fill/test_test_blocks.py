@@ -14,7 +14,6 @@ slot dead : count
 slot by : ORG
 alias by : drop "Inc"
 prefer dead : "killed" @
-model cascade(parse: 0)
 test "the block" {{
   text "It killed eight."
   {}

@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ietool import InputError
-from ietool.text import parser
+from ietool.text import parser, skim
 
 EDITS = {
     "a rule": ("flood.ie", "\nmodel", '\nforbid dead : "killed" @\nmodel'),
@@ -84,6 +84,17 @@ def test_no_sentence_is_parsed_twice_after_an_alias_edit(project, monkeypatch):
         "Lorn Valley Lifeboats"
     ]
     assert len(parsed) == len(set(parsed))
+
+
+@pytest.mark.parametrize("edit", ["a rule", "an imported file"])
+def test_no_text_is_skimmed_again_after_an_edit_of_the_spec(project, monkeypatch, edit):
+    skimmed, score = [], skim.score
+    monkeypatch.setattr(skim, "score", lambda *given: skimmed.append(1) or score(*given))
+    before = outcome(project.run())
+    assert skimmed
+    skimmed.clear()
+    project.edit(*EDITS[edit])
+    assert outcome(project.run()) != before and not skimmed
 
 
 @pytest.mark.parametrize(

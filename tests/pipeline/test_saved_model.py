@@ -32,7 +32,7 @@ def extract(model):
 def test_it_is_json_and_plain_arrays_with_no_path_of_its_maker(trained, model):
     assert {path.name for path in model.iterdir()} == {"model.json", "arrays.npz"}
     head = (model / "model.json").read_text(encoding="utf-8")
-    assert json.loads(head)["format"] == 1 and trained.folder.parent.name not in head
+    assert json.loads(head)["format"] == 2 and trained.folder.parent.name not in head
     with np.load(model / "arrays.npz", allow_pickle=False) as arrays:
         assert arrays and all(arrays[name].dtype.kind in "biuf" for name in arrays)
 

@@ -193,7 +193,7 @@ def test_a_future_format_is_neither_read_nor_replaced(desk):
     desk.run()
     (desk.out / MANIFEST).write_text('{"format": 99}', encoding="utf-8")
     for action in (desk.run, lambda: Results.open(desk.out)):
-        with pytest.raises(InputError, match=r"(?s)format 99.*upgrade"):
+        with pytest.raises(InputError, match=r"(?s)format version 99.*upgrade"):
             action()
 
 

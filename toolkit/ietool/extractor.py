@@ -28,6 +28,7 @@ from ietool.models.protocol import Lesson, Model
 from ietool.records import Case
 from ietool.results import Evidence, FilledEvent
 from ietool.runtime.cache import Memo, digest
+from ietool.runtime.workers import Workers
 from ietool.supervise.check import brief_notes
 from ietool.supervise.complete import with_internal, with_keys
 from ietool.supervise.match import match
@@ -97,10 +98,10 @@ class Extractor:
         parser: Parser | None = None,
         *,
         memo: Memo | None = None,
-        threads: int = 1,
+        workers: Workers | None = None,
     ) -> Extractor:
         extractor, lesson = Extractor.prepare(plan, cases, parser or Parser(), memo)
-        lesson = replace(lesson, memo=memo or lesson.memo, threads=threads)
+        lesson = replace(lesson, workers=workers or lesson.workers)
         with extractor._naming_the_culprit(lesson.mentions.tokens.cases, lesson.parser):
             scores = extractor.model.fit(lesson)
         confirmed = ~unconfirmed(lesson.mentions, scores, lesson.parser)
@@ -109,16 +110,16 @@ class Extractor:
         return extractor
 
     def mentions(self, cases: Sequence[Case], parser: Parser, memo: Memo | None = None) -> Mentions:
-        tokens = Tokens(cases)
+        tokens = Tokens(cases, memo)
         if self.model.entities_only:
             return entity_mentions(self.schema, tokens, parser)
-        return propose(self.schema, tokens, memo)
+        return propose(self.schema, tokens)
 
-    def read(self, cases: Sequence[Case], parser: Parser) -> Reading:
+    def read(self, cases: Sequence[Case], parser: Parser, memo: Memo | None = None) -> Reading:
         """The cases' own cells are dropped first, so that none can inform its own prediction."""
         blind = [replace(case, event=replace(case.event, cells={})) for case in cases]
         with self._naming_the_culprit(blind, parser):
-            mentions = self.mentions(blind, parser)
+            mentions = self.mentions(blind, parser, memo)
             scores = self.model.score(mentions, parser) * mentions.allowed
         barred = unconfirmed(mentions, scores, parser)
         options = self.aggregator.aggregate(mentions, scores * ~barred[:, None])

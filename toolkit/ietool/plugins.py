@@ -84,7 +84,7 @@ def catalogue() -> Catalogue:
 
 def choose(kind: Kind, name: str) -> Choice:
     """An entry with its default parameters."""
-    return Choice(name, {p.name: p.default for p in _find(kind, name).parameters})
+    return _find(kind, name).with_defaults()
 
 
 def build(kind: Kind, choice: Choice, *arguments: object) -> Any:

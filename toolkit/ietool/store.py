@@ -14,9 +14,10 @@ import msgspec
 from ielang.plan import Plan
 from ietool.errors import InputError
 from ietool.runtime.cache import digest
+from ietool.runtime.stored import read_versioned
 from ietool.text import spacy_model
 
-FORMAT = 1
+FORMAT = 2
 _HEAD, _ARRAYS = "model.json", "arrays.npz"
 
 States = dict[str, dict[str, Any]]
@@ -33,10 +34,6 @@ class Saved:
     @property
     def plan(self) -> Plan:
         return msgspec.json.decode(self.head, type=_Head).plan
-
-
-class _Version(msgspec.Struct):
-    format: int
 
 
 class _Head(msgspec.Struct):
@@ -115,22 +112,8 @@ def read(folder: Path) -> Saved:
         raise InputError("there is no saved model here", folder, "give the `model` folder of a run")
     saved = Saved((folder / _HEAD).read_bytes(), (folder / _ARRAYS).read_bytes())
     again = "copy the model again, or make a new one with `ietool run`"
-    try:
-        if (version := msgspec.json.decode(saved.head, type=_Version).format) > FORMAT:
-            raise InputError(
-                f"the model has format version {version}, and this release reads up to {FORMAT}",
-                folder / _HEAD,
-                "upgrade ietool, or train the model again with this release",
-            )
-        head = msgspec.json.decode(saved.head, type=_Head)
-    except msgspec.DecodeError as error:
-        raise InputError(f"the model is damaged: {error}", folder / _HEAD, again) from None
+    head = read_versioned(folder / _HEAD, _Head, newest=FORMAT, what="the model", again=again)
     if head.arrays != digest(saved.arrays):
         raise InputError("the model is damaged: its checksum is wrong", folder / _ARRAYS, again)
-    if head.spacy_model != spacy_model.identity():
-        raise InputError(
-            f"the model was trained with {head.spacy_model}, not {spacy_model.identity()}",
-            folder,
-            f"set {spacy_model.SETTING} to that spaCy model, or train again",
-        )
+    spacy_model.require(head.spacy_model, "the model", folder)
     return saved

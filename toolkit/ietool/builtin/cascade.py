@@ -7,15 +7,16 @@ FEATURE_GROUPS = [
     Descriptor("context", "ietool.features.cheap:Context", "The words around the candidate."),
     Descriptor("layout", "ietool.features.cheap:Layout", "Where and how often it occurs."),
     Descriptor("classes", "ietool.features.cheap:Classes", "Word classes from word vectors."),
-    Descriptor("syntax", "ietool.features.syntax:Syntax", "Tags, entities and dependency paths."),
+    Descriptor("roles", "ietool.features.roles:Roles", "Tags, entities and roles, from a skim."),
+    Descriptor("syntax", "ietool.features.syntax:Syntax", "Far words, and what spaCy has parsed."),
 ]
 
 MODELS = [
     Descriptor(
         "cascade",
         "ietool.models.cascade:Cascade",
-        "Learns per event, and parses only the sentences where the answer is in doubt.",
-        (Parameter("parse", 0.03, "The share of the words to parse.", minimum=0, maximum=1),),
+        "Learns per event, and parses only the sentences that may hold an answer.",
+        (Parameter("parse", 0.0, "The share of words that spaCy parses.", minimum=0, maximum=1),),
         aggregator="ranker",
         features=tuple(group.name for group in FEATURE_GROUPS),
     ),
@@ -26,6 +27,6 @@ AGGREGATORS = [
         "ranker",
         "ietool.fill.ranker:Ranker",
         "Ranks pooled values with boosted trees, and tunes its own thresholds.",
-        (Parameter("trees", 120, "Zero ranks by pooled mention scores alone.", minimum=0),),
+        (Parameter("trees", 70, "Zero ranks by pooled mention scores alone.", minimum=0),),
     ),
 ]

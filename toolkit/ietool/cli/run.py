@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -43,6 +44,9 @@ def run(
     from ietool.specs import find_specs, load_plan
 
     named = specs or [str(path) for path in find_specs()]
+    if twice := [name for name, count in Counter(Path(s).stem for s in named).items() if count > 1]:
+        problem = f"two specs are named `{twice[0]}`, so their results would share a folder"
+        raise InputError(problem, remedy="run them one at a time, each with its own --out")
     plans = {
         Path(s).stem: load_plan(s, events=events, corpus=corpus or (), model=model) for s in named
     }

@@ -13,8 +13,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ielang.plan import Query
-from ietool.discover.background import word_share
 from ietool.discover.triggers import may_trigger
+from ietool.features.background import word_share
 from ietool.mentions.schema import Schema
 from ietool.read.cells import split_cell
 from ietool.records import Event

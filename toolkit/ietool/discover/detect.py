@@ -9,11 +9,13 @@ import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
 from ietool.arrays import Flags, Floats, Ints, highest
-from ietool.discover.background import background
 from ietool.discover.logistic import fit_logistic
-from ietool.discover.sketch import OPENING, stem_terms, term_sets, tokenise
-from ietool.discover.triggers import find_triggers, learn_triggers
+from ietool.discover.sketch import OPENING, term_sets, tokenise
+from ietool.discover.triggers import learn_triggers
+from ietool.features.background import background
+from ietool.features.terms import stem_terms
 from ietool.records import Document, Event
+from ietool.text.patterns import find_triggers
 from ietool.text.tokens import Tokens
 
 REPORT, DOUBTFUL, RELATED = 3, 2, 1

@@ -9,10 +9,11 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from ietool.arrays import Floats, Ints
-from ietool.discover.background import background
 from ietool.discover.blocking import blocked, squared_lengths
 from ietool.discover.logistic import fit_logistic
-from ietool.discover.sketch import TERMS, VIEWS, Sketches
+from ietool.discover.sketch import VIEWS, Sketches
+from ietool.features.background import background
+from ietool.features.terms import TERMS
 
 _GENERAL = 1000
 """Articles of general news that count toward rarity, so that a big story's names stay rare."""

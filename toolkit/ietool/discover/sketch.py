@@ -11,18 +11,16 @@ from scipy.sparse import csr_array, vstack
 from ielang.plan import Slot
 from ietool.arrays import Floats, Ints
 from ietool.features.cheap import content_stems
-from ietool.features.hashing import BITS, hashed
-from ietool.features.protocol import feature
+from ietool.features.terms import TERMS, stem_terms, terms_of
 from ietool.records import Case, Document, Event, Excerpt
 from ietool.runtime.cache import digest
 from ietool.text.english import MONTHS, WEEKDAYS
-from ietool.text.tokens import Tokens, word_stem
+from ietool.text.tokens import Tokens
 from ietool.text.words import symbol
 from ietool.values.date import Date
 from ietool.values.numbers import find_numbers
 from ietool.values.protocol import Setting
 
-TERMS = 1 << BITS
 OPENING = 700
 """A report says within this many characters what it is about."""
 COMPARED = 3000
@@ -66,15 +64,6 @@ def tokenise(documents: Sequence[Document], length: int) -> Tokens:
     return Tokens([Case(Event(""), (Excerpt(document),)) for document in cut])
 
 
-def stem_terms(tokens: Tokens) -> Ints:
-    """By token: the term of its stem, or zero if it is no content word."""
-    return _terms("stem", tokens.once(content_stems))
-
-
-def stem_term(word: str) -> int:
-    return int(_terms("stem", np.array([symbol(word_stem(word))]))[0])
-
-
 def term_sets(tokens: Tokens, terms: Ints, at: Ints | None = None) -> csr_array:
     """Each case's terms. `at` gives their tokens, unless there is a term for every token."""
     case = tokens.case if at is None else tokens.case[at]
@@ -95,17 +84,13 @@ def sketch(documents: Sequence[Document]) -> Sketches:
         "opening": term_sets(tokens, stems * early),
         "names": term_sets(tokens, stems * (names > 0)),
         "first names": term_sets(tokens, stems * (names > 0) * early),
-        "phrases": term_sets(tokens, _terms("phrase", names, np.roll(names, -1))),
+        "phrases": term_sets(tokens, terms_of("phrase", names, np.roll(names, -1))),
         "numbers": term_sets(tokens, *_numbers(tokens)),
         "codes": term_sets(tokens, _codes(tokens)),
         "days": term_sets(tokens, *_days(tokens)),
     }
     days = [document.date.toordinal() if document.date else np.nan for document in documents]
     return Sketches(views, np.array(days, float))
-
-
-def _terms(kind: str, *symbols: Ints) -> Ints:
-    return hashed([feature(kind, *symbols)])[:, 0]
 
 
 def _names(tokens: Tokens) -> Ints:
@@ -127,15 +112,15 @@ def _numbers(tokens: Tokens) -> tuple[Ints, Ints]:
     amount = np.array([symbol(str(number.amount)) for number in found], np.uint32)
     stems = tokens.once(content_stems)
     counted = np.where(stems[end] > 0, stems[end], stems[end + 1])
-    terms = [_terms("amount", amount), _terms("after", stems[start - 1], amount)]
-    return np.concatenate([*terms, _terms("before", amount, counted)]), np.tile(start, 3)
+    terms = [terms_of("amount", amount), terms_of("after", stems[start - 1], amount)]
+    return np.concatenate([*terms, terms_of("before", amount, counted)]), np.tile(start, 3)
 
 
 def _codes(tokens: Tokens) -> Ints:
     """A capitalised word with a number after it, as in "Route 66"."""
     head = (tokens.once(content_stems) > 0) & tokens.where(str.istitle) & ~tokens.among(MONTHS)
     number = np.roll(tokens.lower * tokens.where(str.isdecimal), -1)
-    return _terms("code", tokens.lower * head, number)
+    return terms_of("code", tokens.lower * head, number)
 
 
 def _days(tokens: Tokens) -> tuple[Ints, Ints]:
@@ -143,4 +128,4 @@ def _days(tokens: Tokens) -> tuple[Ints, Ints]:
     dates = Date(Setting(Slot("", (), ""))).propose(tokens)
     days = [(symbol(d.value.key[-5:]), d.start) for d in dates if d.value.key.count("-") > 1]
     symbols, start = np.array(days, np.int64).reshape(-1, 2).T
-    return _terms("day", symbols), start
+    return terms_of("day", symbols), start

@@ -10,9 +10,9 @@ from ietool.arrays import Floats, Ints
 from ietool.components import Record, Span, load_component
 from ietool.discover import group
 from ietool.discover.sketch import COMPARED, OPENING, tokenise
-from ietool.discover.triggers import find_triggers
 from ietool.records import Document
 from ietool.retrieve.index import Index
+from ietool.text.patterns import find_triggers
 
 _BATCH = 400
 _PLAUSIBLE = 0.02

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ietool.arrays import Flags, Ints
-from ietool.discover.background import background
-from ietool.discover.sketch import OPENING, TERMS, stem_terms
+from ietool.discover.sketch import OPENING
+from ietool.features.background import background
+from ietool.features.terms import TERMS, stem_terms
 from ietool.records import Document, Event
 from ietool.text.english import FUNCTION_WORDS, WEEKDAYS
 from ietool.text.tokens import Tokens, word_stem
@@ -17,16 +18,6 @@ from ietool.text.words import folded_words, symbol
 MOST = 20
 _LIFT = 6
 """How many times as often as news at large the known events must use a word."""
-
-
-def find_triggers(tokens: Tokens, triggers: Sequence[str]) -> Ints:
-    """The tokens at which a trigger starts, in any of its regular forms."""
-    stems = tokens.symbols(word_stem)
-    found = np.zeros(len(tokens), bool)
-    for words in filter(None, map(folded_words, triggers)):
-        steps = (np.roll(stems, -at) == symbol(word_stem(word)) for at, word in enumerate(words))
-        found |= np.logical_and.reduce(list(steps))
-    return np.flatnonzero(found)
 
 
 def may_trigger(document: Document, triggers: Sequence[str]) -> bool:

@@ -12,6 +12,7 @@ from ietool.arrays import Ids, Ints
 from ietool.features.protocol import Feature, FeatureGroup
 from ietool.mentions.table import Mentions
 from ietool.text.parser import Syntax
+from ietool.text.skim import skimmed_names
 from ietool.text.tokens import word_shape, word_stem
 from ietool.text.words import symbol
 
@@ -73,6 +74,7 @@ def bucket_names(mentions: Mentions, features: Iterable[Feature]) -> dict[int, s
         *(value.key for value in mentions.values),
     ]
     spelled = {symbol(text): text for text in strings} | tokens.once(Syntax).names
+    spelled |= skimmed_names()
     names = {}
     for feature in features:
         buckets, first = np.unique(_buckets(feature), return_index=True)

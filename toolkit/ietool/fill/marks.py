@@ -22,7 +22,6 @@ from ietool.read.dates import date_order
 from ietool.read.headers import column_key, suggest
 from ietool.read.numbers import decimal_mark
 from ietool.read.tables import Table, read_table
-from ietool.report.sheets import unguard
 
 Verdict = Literal["right", "only", "wrong", "none"]
 _SPELLINGS: dict[Verdict, str] = {
@@ -70,7 +69,7 @@ def read_corrections(path: str, plan: Plan) -> Corrections:
     marks: dict[tuple[str, str], list[_Mark]] = defaultdict(list)
     unread = []
     for line, place in enumerate(map(table.place, table.rows)):
-        texts = [unguard(cells[c][line]) if c in cells else "" for c in _COLUMNS]
+        texts = [cells[c][line] if c in cells else "" for c in _COLUMNS]
         _, name, value, verdict, correction, filled, _ = texts
         if name not in readers and value == filled and not (verdict or correction):
             continue  # An unmarked row may outlive its slot.

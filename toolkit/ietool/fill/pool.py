@@ -9,13 +9,13 @@ import numpy as np
 from ietool.arrays import Floats, ranks
 from ietool.fill.protocol import Option
 from ietool.mentions.table import Mentions
-from ietool.values.protocol import Value
+from ietool.values.protocol import Closeness, Value
 from ietool.values.slot_type import SlotType
 
 Field = dict[tuple[int, int], list[Option]]
 """The options of each case and slot, strongest first."""
 
-FAINT = 0.005
+FAINT = 0.01
 MOST_MENTIONS = {False: 30, True: 120}
 """By whether the slot has many values."""
 SUPPORTED = 0.2
@@ -62,9 +62,8 @@ def _merge(options: list[Option], slot_type: SlotType) -> list[Option]:
     options = strongest_first(options)
     hosts = _hosts(options, slot_type) if len(options) > 1 else {}
     for guest in sorted((o for o in options[::-1] if o.value.key in hosts), key=_fullness):
-        enough = SUPPORTED * guest.signals["best"]
-        able = (o for o in hosts[guest.value.key] if o.signals["best"] >= enough and o in options)
-        if host := next(able, None):
+        able = (o for o in hosts[guest.value.key] if _can_host(o, guest, slot_type))
+        if host := next((o for o in able if o in options), None):
             options.remove(guest)
             host.rows += guest.rows
             both = host.confidence * guest.confidence if slot_type.slot.many else 0
@@ -72,6 +71,13 @@ def _merge(options: list[Option], slot_type: SlotType) -> list[Option]:
     for option in options:
         option.signals["pooled"] = option.confidence = min(option.confidence, 1.0)
     return strongest_first(options)
+
+
+def _can_host(host: Option, guest: Option, slot_type: SlotType) -> bool:
+    """Two words are a name in themselves, so "Ann Lee" joins "Mayor Ann Lee" only if weaker."""
+    key = guest.value.key
+    whole = " " in key and slot_type.short_forms(host.value).get(key) == Closeness.PART
+    return host.signals["best"] >= (1 if whole else SUPPORTED) * guest.signals["best"]
 
 
 def _fullness(option: Option) -> float:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from ietool.arrays import Flags, Floats, Ints, logit
 from ietool.fill.certainty import discount
 from ietool.fill.choose import choose
 from ietool.fill.constraints import constrain
+from ietool.fill.forest import corrections, grow_forest
 from ietool.fill.pool import Field, pool
 from ietool.fill.priors import adjust
 from ietool.fill.protocol import Aggregator, Option
@@ -19,27 +17,20 @@ from ietool.fill.signals import signals
 from ietool.fill.topics import learn_topics, topic_scores
 from ietool.mentions.table import Mentions
 from ietool.models.protocol import Lesson, State
+from ietool.runtime.workers import Workers
 from ietool.values.protocol import Closeness
-
-if TYPE_CHECKING:
-    from lightgbm import Booster
 
 FORESTS = 3
 ENOUGH = 400
 """With fewer judged options than this, trees would learn noise."""
 MOST_RAISED = 2.5
 """In log odds. Trees know which values are common, and must not output one on that alone."""
-SETTINGS = {
-    **{"objective": "binary", "learning_rate": 0.06, "num_leaves": 24, "min_data_in_leaf": 20},
-    **{"lambda_l2": 10.0, "feature_fraction": 0.5, "max_bin": 63},
-    **{"deterministic": True, "force_col_wise": True, "num_threads": 1, "verbose": -1},
-}
 
 
 class Ranker(Aggregator):
     def __init__(self, *, trees: int) -> None:
         self.trees = trees
-        self.forests: list[Booster] = []
+        self.forests: tuple[str, ...] = ()
         self.topics: Floats = np.zeros(0)
         self.relevance = Relevance(np.zeros(0, np.int32), np.zeros(0, np.int32), 0)
         self.line = (1.0, 0.0)
@@ -61,7 +52,7 @@ class Ranker(Aggregator):
         held_out = logit(table[:, 1])
         if self.trees and known.sum() >= ENOUGH:
             fold = np.array([option.case for option in options]) % FORESTS
-            held_out += self._grow(table, right, known, fold, lesson.threads).clip(max=MOST_RAISED)
+            held_out += self._grow(table, right, known, fold, lesson.workers).clip(max=MOST_RAISED)
         self.line = _calibrate(held_out[known], right[known])
         self._decide(field, options, held_out, lesson.mentions)
 
@@ -79,10 +70,8 @@ class Ranker(Aggregator):
         field = {at: some for at, some in field.items() if at[0] in related or not wary[at[1]]}
         if options := [option for some in field.values() for option in some]:
             table = signals(options, mentions, scores, topic_scores(mentions.tokens, self.topics))
-            changes = (
-                forest.predict(table, raw_score=True, num_threads=1) for forest in self.forests
-            )
-            change = np.minimum(np.sum(list(changes), axis=0) / FORESTS, MOST_RAISED)
+            change = sum(corrections(forest, table) for forest in self.forests) / FORESTS
+            change = np.minimum(change, MOST_RAISED)
             self._decide(field, options, logit(table[:, 1]) + change, mentions)
         return options
 
@@ -95,33 +84,22 @@ class Ranker(Aggregator):
             option.confidence = confidence
         choose(field, mentions, self.threshold)
 
-    def _grow(self, table: Floats, right: Flags, known: Flags, fold: Ints, threads: int) -> Floats:
+    def _grow(
+        self, table: Floats, right: Flags, known: Flags, fold: Ints, workers: Workers
+    ) -> Floats:
         """Grows one forest without each fold, and returns their corrections out of fold."""
-        import lightgbm
-
-        def grow(number: int) -> Booster:
-            rows = known & (fold != number)
-            start = logit(table[rows, 1])
-            data = lightgbm.Dataset(
-                table[rows], right[rows], init_score=start, categorical_feature=[0]
-            )
-            return lightgbm.train(SETTINGS, data, num_boost_round=self.trees)
-
-        if len(set(fold[known])) < FORESTS:
-            return np.zeros(len(table))
-        with ThreadPoolExecutor(threads) as executor:
-            self.forests = list(executor.map(grow, range(FORESTS)))
-        changes = np.zeros(len(table))
-        for number, forest in enumerate(self.forests):
-            changes[fold == number] = forest.predict(
-                table[fold == number], raw_score=True, num_threads=1
-            )
+        changes, held = np.zeros(len(table)), [fold == number for number in range(FORESTS)]
+        if len(set(fold[known])) == FORESTS:
+            jobs = ((table[known & ~out], right[known & ~out], table[out]) for out in held)
+            grown = list(workers.map(grow_forest, jobs, shared=self.trees))
+            self.forests = tuple(forest for forest, _ in grown)
+            for out, (_, change) in zip(held, grown, strict=True):
+                changes[out] = change
         return changes
 
     def state(self) -> State:
-        forests = [forest.model_to_string() for forest in self.forests]
         return {
-            "forests": forests,
+            "forests": self.forests,
             "topics": self.topics,
             "line": self.line,
             "threshold": self.threshold,
@@ -129,10 +107,7 @@ class Ranker(Aggregator):
         }
 
     def restore(self, state: State) -> None:
-        if state["forests"]:  # LightGBM takes over a second to import.
-            import lightgbm
-
-            self.forests = [lightgbm.Booster(model_str=text) for text in state["forests"]]
+        self.forests = tuple(state["forests"])
         self.relevance = Relevance(state["terms"], state["counts"], state["stretches"])
         self.topics, self.line, self.threshold = state["topics"], state["line"], state["threshold"]
 

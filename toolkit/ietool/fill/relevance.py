@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ietool.arrays import Flags, Ints, highest
-from ietool.discover.background import background
-from ietool.discover.sketch import TERMS, stem_terms
-from ietool.discover.triggers import find_triggers
+from ietool.features.background import background
+from ietool.features.terms import TERMS, stem_terms
 from ietool.mentions.table import Mentions
+from ietool.text.patterns import find_triggers
 from ietool.text.tokens import Tokens
 
 STRETCH = 120

@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 from scipy.sparse import csr_array
 
-from ietool.arrays import Floats
+from ietool.arrays import Flags, Floats
 from ietool.features.cheap import content_stems, word_classes
 from ietool.features.hashing import hashed
 from ietool.features.protocol import feature
 from ietool.models.contest import FOLDS, fold_of
-from ietool.models.protocol import Lesson
+from ietool.models.protocol import Lesson, State
 from ietool.text.tokens import Tokens
 
 _BUCKETS = 1 << 15
@@ -28,18 +28,26 @@ def topic_scores(tokens: Tokens, weights: Floats) -> Floats:
 
 def learn_topics(lesson: Lesson) -> tuple[Floats, Floats]:
     """The weights of a ridge regression, and the lesson's scores out of fold."""
+    tokens, known = lesson.mentions.tokens, lesson.matches.known
+    empty = np.zeros_like(known)
+    for slot, default in enumerate(lesson.mentions.schema.defaults):
+        cells = (row[slot] for row in lesson.matches.cells)
+        empty[:, slot] = [
+            bool(c and (not c.size or (default and c.match(default)[0]))) for c in cells
+        ]
+    state = tokens.recall(
+        lambda: _regress(_words(tokens), known, empty), reads=lambda: (known, empty)
+    )
+    return state["weights"], state["scores"]
+
+
+def _regress(words: csr_array, all_known: Flags, all_empty: Flags) -> State:
     from scipy.sparse.linalg import lsqr
 
-    words, schema = _words(lesson.mentions.tokens), lesson.mentions.schema
     fold = fold_of(np.arange(words.shape[0]))
-    weights = np.zeros((_BUCKETS, len(schema.slots)), np.float32)
-    held_out = np.zeros((len(fold), len(schema.slots)), np.float32)
-    for slot, default in enumerate(schema.defaults):
-        cells = [row[slot] for row in lesson.matches.cells]
-        known = lesson.matches.known[:, slot]
-        empty = np.array(
-            [bool(c and (not c.size or (default and c.match(default)[0]))) for c in cells], bool
-        )
+    weights = np.zeros((_BUCKETS, all_known.shape[1]), np.float32)
+    held_out = np.zeros(all_known.shape, np.float32)
+    for slot, (known, empty) in enumerate(zip(all_known.T, all_empty.T, strict=True)):
         if min(empty.sum(), (known & ~empty).sum()) < 2 * FOLDS:
             continue
         for number in range(FOLDS):
@@ -48,7 +56,7 @@ def learn_topics(lesson: Lesson) -> tuple[Floats, Floats]:
             learned = lsqr(words[rows], target, damp=_RIDGE, iter_lim=15)[0]
             held_out[fold == number, slot] = words[fold == number] @ learned
             weights[:, slot] += learned / FOLDS
-    return (weights if weights.any() else weights[:0]), held_out
+    return {"weights": weights if weights.any() else weights[:0], "scores": held_out}
 
 
 def _words(tokens: Tokens) -> csr_array:

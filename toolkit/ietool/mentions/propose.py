@@ -8,18 +8,18 @@ import numpy as np
 from ietool.mentions.rules import fire_rules, implied
 from ietool.mentions.schema import Schema
 from ietool.mentions.table import Block, Manner, Mentions, tabulate
-from ietool.runtime.cache import Memo, State, digest
+from ietool.runtime.cache import State
 from ietool.text.tokens import Tokens
 from ietool.values.protocol import Value
 from ietool.values.slot_type import SlotType
 
 
-def propose(schema: Schema, tokens: Tokens, memo: Memo | None = None) -> Mentions:
+def propose(schema: Schema, tokens: Tokens) -> Mentions:
     """With a memo, an edit to one slot's type or aliases leaves the others' candidates cached."""
     families = []
     for family in schema.families:
         slot_type = schema.types[family[0]]
-        stated = _recalled(slot_type, tokens, memo) if memo else _proposed(slot_type, tokens)
+        stated = (_recalled if tokens.memo else _proposed)(slot_type, tokens)
         families.append([stated, Block.of(tokens, implied(schema, tokens, family))])
     return fire_rules(tabulate(schema, tokens, families))
 
@@ -28,16 +28,12 @@ def _proposed(slot_type: SlotType, tokens: Tokens) -> Block:
     return Block.of(tokens, slot_type.propose(tokens))
 
 
-def _recalled(slot_type: SlotType, tokens: Tokens, memo: Memo) -> Block:
+def _recalled(slot_type: SlotType, tokens: Tokens) -> Block:
     def work() -> State:
         block = _proposed(slot_type, tokens)
         lists = msgspec.msgpack.encode((block.values, block.manners))
         return {"rows": block.rows, "lists": np.frombuffer(lists, np.uint8)}
 
-    state = memo(digest(slot_type.setting, tokens.once(_content)), work)
+    state = tokens.recall(work, reads=lambda: slot_type.setting)
     values, manners = msgspec.msgpack.decode(state["lists"], type=tuple[list[Value], list[Manner]])
     return Block(values, manners, state["rows"])
-
-
-def _content(tokens: Tokens) -> str:
-    return digest(tokens.cases)

@@ -81,6 +81,14 @@ class Mentions:
     def manner_at(self, row: int) -> Manner:
         return self.manners[int(self.manner[row])]
 
+    def content(self) -> object:
+        """The rows' spans, values and manners, in a form that does not depend on other rows."""
+        parts: list[object] = [np.stack([self.start, self.end, self.lead])]
+        for numbers, things in ((self.value, self.values), (self.manner, self.manners)):
+            used, places = np.unique(numbers, return_inverse=True)
+            parts += [places, [things[number] for number in used.tolist()]]
+        return parts
+
     def select(self, rows: Ints | Flags | slice) -> Mentions:
         arrays = ((f.name, getattr(self, f.name)) for f in fields(self))
         cut: dict[str, Any] = {n: a[rows] for n, a in arrays if isinstance(a, np.ndarray)}

@@ -1,29 +1,25 @@
-"""The default model: score every candidate cheaply, parse where in doubt, and score again."""
+"""The default model: score every candidate cheaply, then parse the likely ones and score again."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 
-from ietool.arrays import Flags, Floats, Ints, run_starts
+from ietool.arrays import Flags, Floats, Ids, Ints, run_starts
 from ietool.features.cheap import same_value
 from ietool.features.hashing import Columns, bucket_names, describe, hashed
 from ietool.features.protocol import Feature, FeatureGroup, feature
 from ietool.mentions.table import Mentions
-from ietool.models.contest import BARRED, Contest, Schedule, Weights, chances, learn
+from ietool.models.contest import Contest, Schedule, Weights, chances, learn
 from ietool.models.protocol import Lesson, Model, State
-from ietool.runtime.cache import digest
+from ietool.models.starts import before_learning, count_trials
 from ietool.supervise.credit import credit, silence
-from ietool.text.parser import Parser
+from ietool.text.parser import Parser, Syntax
 
-UNLIKELY = -5.0
-"""A mention's score before learning."""
-HEAD_START = {"prefer": 7.0, "imply": 8.0}
-PART_OF_NAME = 1.8
-"""How much less a rule favours a piece of a name than the whole of it."""
-SHORTLIST = 0.002
+SHORTLIST = 0.005
 """The chance that takes a mention to the second stage."""
 SCHEDULES = {
     False: (Schedule(10, 0.07, 1.5, 0.2, 0.1), Schedule(6, 0.04, 2.0, 0.1, 0.1)),
@@ -32,14 +28,31 @@ SCHEDULES = {
 """By whether a slot has many values, and then by stage."""
 
 
+class _Step(NamedTuple):
+    """One stage's work on one family of slots."""
+
+    stage: int
+    family: int
+    mentions: Mentions
+    group: Ints
+    offset: Floats
+
+    @property
+    def slots(self) -> list[int]:
+        return self.mentions.schema.families[self.family]
+
+
 class Cascade(Model):
     def __init__(self, groups: Sequence[FeatureGroup], *, parse: float) -> None:
         self.groups = [[g for g in groups if g.needs_parse == late] for late in (False, True)]
         self.share = parse if self.groups[1] else 0.0
         self.weights: dict[tuple[int, int], Weights] = {}
         """By stage and family."""
+        self.trials: Ints | None = None
+        """By rule: in how many known events it fired."""
 
     def fit(self, lesson: Lesson) -> Floats:
+        self.trials = count_trials(lesson)
         return self._run(lesson.mentions, lesson.parser, lesson)
 
     def score(self, mentions: Mentions, parser: Parser) -> Floats:
@@ -47,15 +60,12 @@ class Cascade(Model):
 
     def _run(self, mentions: Mentions, parser: Parser, lesson: Lesson | None) -> Floats:
         """With a lesson, each stage learns first, and passes on its scores out of fold."""
-        scores = np.full(mentions.slots.shape, UNLIKELY, np.float32)
-        for kind, bonus in HEAD_START.items():
-            scores += bonus * mentions.fired(kind)
-        scores -= PART_OF_NAME * (mentions.fired("prefer") & _is_part(mentions)[:, None])
-        scores[~mentions.allowed] = BARRED
+        scores = before_learning(mentions, self.trials)
         found = self._stage(0, mentions, np.arange(len(mentions)), scores, lesson)
         if not self.groups[1]:
             return found
-        parser.parse(mentions.tokens, _in_doubt(mentions, found, self.share))
+        if self.share:
+            parser.parse(mentions.tokens, _in_doubt(mentions, found, self.share))
         shortlist = np.flatnonzero(found.max(axis=1, initial=0) > SHORTLIST)
         return self._stage(1, mentions, shortlist, scores, lesson)
 
@@ -69,35 +79,61 @@ class Cascade(Model):
             slots = mentions.schema.families[family]
             ours, group = _grouped(mentions, rows[mentions.family[rows] == family], slots[0])
             cells = np.ix_(ours, np.array(slots))
-            ids = hashed(self._features(stage, mentions.select(ours), slots))
-            if lesson:
-                taught = mentions.select(ours), lesson.matches.select(ours)
-                contest = Contest(
-                    *(ids, group, mentions.case[ours], scores[cells]),
-                    *(credit(*taught, slots), silence(*taught, slots, group)),
-                )
-                schedule = SCHEDULES[mentions.schema.slots[slots[0]].many][stage]
-                self.weights[stage, family], learned = _learn(contest, schedule, lesson)
-            else:
-                learned = self.weights[stage, family].scores(ids)
-            scores[cells] += learned
+            step = _Step(stage, family, mentions.select(ours), group, scores[cells])
+            scores[cells] += self._learn(step, lesson, ours) if lesson else self._apply(step)
             found[cells] = chances(scores[cells], group)
 
         families = np.argsort(
             -np.bincount(mentions.family, minlength=len(mentions.schema.families))
         )
-        with ThreadPoolExecutor(lesson.threads if lesson else 1) as threads:
+        with ThreadPoolExecutor(lesson.workers.count if lesson else 1) as threads:
             list(threads.map(work, families.tolist()))
         return found * mentions.allowed
+
+    def _learn(self, step: _Step, lesson: Lesson, rows: Ints) -> Floats:
+        """Keeps the weights, and returns their scores out of fold."""
+        mentions, slots, matches = step.mentions, step.slots, lesson.matches.select(rows)
+        targets = credit(mentions, matches, slots), silence(mentions, matches, slots, step.group)
+        schedule = SCHEDULES[mentions.schema.slots[slots[0]].many][step.stage]
+
+        def work() -> State:
+            contest = Contest(self._ids(step), step.group, mentions.case, step.offset, *targets)
+            weights, held_out = learn(contest, schedule)
+            return {**_arrays(weights), "scores": held_out}
+
+        state = mentions.tokens.recall(
+            work, reads=lambda: (self._reads(step), schedule, step.group, step.offset, targets)
+        )
+        self.weights[step.stage, step.family] = Weights(Columns(state["buckets"]), state["weights"])
+        return np.asarray(state["scores"])
+
+    def _apply(self, step: _Step) -> Floats:
+        weights = self.weights[step.stage, step.family]
+        state = step.mentions.tokens.recall(
+            lambda: {"scores": weights.scores(self._ids(step))},
+            reads=lambda: (self._reads(step), _arrays(weights)),
+        )
+        return np.asarray(state["scores"])
+
+    def _ids(self, step: _Step) -> Ids:
+        return hashed(self._features(step.stage, step.mentions, step.slots))
+
+    def _reads(self, step: _Step) -> object:
+        """All that a step's features depend on. A plugin's may depend on any part of the spec."""
+        mentions, schema, plan = step.mentions, step.mentions.schema, step.mentions.schema.plan
+        ours = all(type(g).__module__.startswith("ietool.") for g in self.groups[step.stage])
+        return (
+            *(step.stage, mentions.content(), dict(_rules(mentions, step.slots))),
+            mentions.tokens.once(Syntax).parsed,
+            (plan.features, plan.relation) if ours else (plan, schema.known, step.family),
+        )
 
     def _features(self, stage: int, mentions: Mentions, slots: list[int]) -> Iterator[Feature]:
         yield feature("any", np.ones(len(mentions), np.uint32))
         yield from describe(mentions, self.groups[stage])
-        for number, rule in enumerate(mentions.schema.plan.rules if stage == 0 else ()):
-            if rule.kind != "forbid" and mentions.schema.number[rule.slot] in slots:
-                fired = mentions.rules[:, number]
-                # Repeated, so that the table can take back a head start in a few steps.
-                yield feature(rule.text, np.repeat(fired[:, None], 4, axis=1) * np.uint32(2))
+        for text, fired in _rules(mentions, slots) if stage == 0 else ():
+            # Repeated, so that the table can take back a head start in a few steps.
+            yield feature(text, np.repeat(fired[:, None], 4, axis=1) * np.uint32(2))
 
     def explain(self, mentions: Mentions, row: int, slot: int) -> list[tuple[str, float]]:
         family = int(mentions.family[row])
@@ -118,21 +154,17 @@ class Cascade(Model):
         return [(name, weight) for name, weight in totals.items() if not name.startswith("any=")]
 
     def state(self) -> State:
-        return {
+        return {"trials": self.trials} | {
             f"{stage}.{family}.{name}": array
             for (stage, family), weights in sorted(self.weights.items())
-            for name, array in (("buckets", weights.columns.buckets), ("weights", weights.by_slot))
+            for name, array in _arrays(weights).items()
         }
 
     def restore(self, state: State) -> None:
-        for stage, family in {tuple(name.split(".")[:2]) for name in state}:
+        self.trials = state.get("trials")
+        for stage, family in {tuple(name.split(".")[:2]) for name in state.keys() - {"trials"}}:
             buckets, weights = (state[f"{stage}.{family}.{n}"] for n in ("buckets", "weights"))
             self.weights[int(stage), int(family)] = Weights(Columns(buckets), weights)
-
-
-def _is_part(mentions: Mentions) -> Flags:
-    parts = [manner.kind in ("head", "tail", "inner") for manner in mentions.manners]
-    return np.array(parts, bool)[mentions.manner]
 
 
 def _grouped(mentions: Mentions, rows: Ints, slot: int) -> tuple[Ints, Ints]:
@@ -145,14 +177,15 @@ def _grouped(mentions: Mentions, rows: Ints, slot: int) -> tuple[Ints, Ints]:
     return rows[order], first[order]
 
 
-def _learn(contest: Contest, schedule: Schedule, lesson: Lesson) -> tuple[Weights, Floats]:
-    def work() -> State:
-        weights, held_out = learn(contest, schedule)
-        return {"buckets": weights.columns.buckets, "weights": weights.by_slot, "scores": held_out}
+def _rules(mentions: Mentions, slots: list[int]) -> Iterator[tuple[str, Flags]]:
+    """The rules that speak for these slots, and where each fires."""
+    for rule, fired in zip(mentions.schema.plan.rules, mentions.rules.T, strict=True):
+        if rule.kind != "forbid" and mentions.schema.number[rule.slot] in slots:
+            yield rule.text, fired
 
-    arrays = (np.ascontiguousarray(array).tobytes() for array in vars(contest).values())
-    state = lesson.memo(digest(schedule, contest.offset.shape, *arrays), work)
-    return Weights(Columns(state["buckets"]), state["weights"]), state["scores"]
+
+def _arrays(weights: Weights) -> State:
+    return {"buckets": weights.columns.buckets, "weights": weights.by_slot}
 
 
 def _in_doubt(mentions: Mentions, found: Floats, share: float) -> Ints:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from ietool.arrays import Floats
 from ietool.mentions.table import Mentions
-from ietool.runtime.cache import Memo
 from ietool.runtime.cache import State as State
+from ietool.runtime.workers import Workers
 from ietool.supervise.match import Matches
 from ietool.text.parser import Parser
 
@@ -20,8 +20,7 @@ class Lesson:
     mentions: Mentions
     matches: Matches
     parser: Parser
-    memo: Memo = lambda _key, work: work()
-    threads: int = 1
+    workers: Workers = field(default_factory=lambda: Workers(1))
 
 
 class Model(Protocol):

@@ -87,15 +87,16 @@ class Job:
 
     def extract(self, saved: store.Saved, out: Path) -> None:
         if self.discovering:
-            rows = read_rows(self.plan) if self.plan.events.path else []
-            found = anchors(self.schema, rows, self.index)
+            known = read_rows(self.plan) if self.plan.events.path else []
+            found = anchors(self.schema, known, self.index)
             self._roster = roster(
-                self.survey, Finder.restore(saved), sought=rows, anchors=found, out=out
+                self.survey, Finder.restore(saved), sought=known, anchors=found, out=out
             )
             events = [*self._roster.new.values(), *self._roster.rows.values()]
         else:
             events = read_events(self.plan, keys_only=True)
-        self._write(out, saved, self.workshop.fill(saved, self.cases(events), len(events)))
+        rows = self.workshop.fill(saved, self.cases(events), len(events), remember=False)
+        self._write(out, saved, rows)
 
     def cross_validate(self, cases: Sequence[Case]) -> Iterator[Filled]:
         for learn, held in folds(cases):

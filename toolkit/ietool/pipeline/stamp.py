@@ -9,6 +9,7 @@ from pathlib import Path
 from ielang.plan import Plan
 from ietool import plugins
 from ietool.runtime.cache import code_version, digest
+from ietool.runtime.stored import checksum
 from ietool.text import spacy_model
 
 
@@ -19,12 +20,12 @@ def software() -> str:
 
 def used_files(plan: Plan) -> str:
     """The entity tables and trained components that a plan names but does not inline."""
-    return digest([_contents(path) for path in _used_paths(plan)])
+    return digest([checksum(Path(path)) for path in _used_paths(plan)])
 
 
 def stamp(plan: Plan, corpus: str) -> str:
     """All the inputs of a run. `corpus` is the index's digest."""
-    data = [_contents(path) for path in (plan.events.path, plan.corrections) if path]
+    data = [checksum(Path(path)) for path in (plan.events.path, plan.corrections) if path]
     return digest(software(), plan, used_files(plan), data, corpus)
 
 
@@ -38,9 +39,3 @@ def _used_paths(plan: Plan) -> Iterator[str]:
             for parameter in offered.parameters if offered else ():
                 if parameter.path:
                     yield str(choice.parameters[parameter.name])
-
-
-def _contents(path: str) -> str:
-    root = Path(path)
-    files = sorted(file for file in (root, *root.rglob("*")) if file.is_file())
-    return digest([(str(file.relative_to(root)), digest(file.read_bytes())) for file in files])

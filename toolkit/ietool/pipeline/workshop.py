@@ -18,6 +18,7 @@ from ietool import store
 from ietool.evaluate.score import Marks, mark
 from ietool.extractor import Extractor
 from ietool.models.protocol import State
+from ietool.pipeline.notebook import Notebook
 from ietool.pipeline.stamp import software, used_files
 from ietool.records import Case, Document
 from ietool.results import FilledEvent
@@ -30,6 +31,8 @@ from ietool.text.parser import Parse, Parser, Parses
 
 BATCH = 250_000
 """Characters filled in one piece of work. Batches do not depend on the number of workers."""
+
+_Job = tuple[list[Case], Parses, Notebook | None]
 
 
 class Filled(NamedTuple):
@@ -60,33 +63,39 @@ class Workshop:
     def _learn(self, plan: Plan, cases: Sequence[Case]) -> tuple[store.Saved, list[str]]:
         self.progress("learning", 0, 1)
         parser = self.parser(cases)
-        if cases and plan.model.parameters.get("parse") != 0:
-            self.workers.start(_warm_up)
+        if cases:
+            self.workers.start(partial(_warm_up, parsing=plan.model.parameters.get("parse") != 0))
         with threadpool_limits(1):
-            threads = self.workers.count
-            extractor = Extractor.train(
-                plan, cases, parser, memo=partial(self._memo, used_files(plan)), threads=threads
-            )
+            memo = partial(self._memo, used_files(plan))
+            extractor = Extractor.train(plan, cases, parser, memo=memo, workers=self.workers)
         self.keep(parser)
         self.progress("learning", 1, 1)
         return extractor.saved(), extractor.notes
 
     def fill(
-        self, saved: store.Saved, cases: Iterable[Case], total: int | None = None
+        self, saved: store.Saved, cases: Iterable[Case], total: int, *, remember: bool = True
     ) -> Iterator[Filled]:
-        """Streams: only the batches that the workers hold are in memory."""
-        sent: deque[list[Case]] = deque()
+        """Streams: only the batches that the workers hold are in memory.
 
-        def jobs() -> Iterator[tuple[list[Case], Parses]]:
+        With `remember`, each batch's stages are cached, to be filled again after an edit.
+        """
+        sent: deque[tuple[list[Case], str]] = deque()
+        files = used_files(saved.plan)
+
+        def jobs() -> Iterator[_Job]:
             for batch in _batches(cases):
-                sent.append(batch)
-                yield batch, self._cached_parses(batch)
+                sent.append((batch, key := digest(software(), files, batch) if remember else ""))
+                notebook = Notebook(self.cache.get("batches", key)) if remember else None
+                yield batch, self._cached_parses(batch), notebook
 
         done = 0
-        for events, marks, parser in self.workers.map(_fill_batch, jobs(), shared=saved):
+        for events, marks, parser, noted in self.workers.map(_fill_batch, jobs(), shared=saved):
+            batch, key = sent.popleft()
             self.keep(parser)
+            if noted:
+                self.cache.put("batches", key, noted)
             self.progress("filling", done := done + len(events), total)
-            yield from map(Filled, sent.popleft(), events, marks)
+            yield from map(Filled, batch, events, marks)
 
     def parser(self, cases: Sequence[Case]) -> Parser:
         """One that knows the cached parses of these cases, and makes new ones on the workers."""
@@ -146,17 +155,18 @@ def _batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
 _restore = lru_cache(1)(Extractor.restore)
 
 
-def _warm_up() -> None:
+def _warm_up(*, parsing: bool) -> None:
     """A worker loads what it will need while the main process finds candidates."""
-    spacy_model.load_lean()
     import_module("lightgbm")
+    if parsing:
+        spacy_model.load_lean()
 
 
 @fewer_collections()
 def _fill_batch(
-    saved: store.Saved, job: tuple[list[Case], Parses]
-) -> tuple[list[FilledEvent], list[Marks], Parser]:
-    cases, parser = job[0], Parser(job[1])
-    reading = _restore(saved).read(cases, parser)
+    saved: store.Saved, job: _Job
+) -> tuple[list[FilledEvent], list[Marks], Parser, bytes | None]:
+    cases, parses, notebook = job
+    reading = _restore(saved).read(cases, parser := Parser(parses), notebook)
     marks = mark(reading.mentions, reading.options, [case.event for case in cases])
-    return reading.events(), marks, parser
+    return reading.events(), marks, parser, notebook.changed() if notebook else None

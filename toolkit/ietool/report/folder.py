@@ -24,7 +24,6 @@ from ietool.report.manifest import (
     REVIEW,
     TABLE,
     Manifest,
-    NewerFormat,
 )
 from ietool.report.page import write_page
 from ietool.report.placing import place
@@ -33,6 +32,7 @@ from ietool.report.review import review_rows
 from ietool.report.sheets import write_csv
 from ietool.results import Evaluation, FilledEvent
 from ietool.runtime.atomic import atomic_folder
+from ietool.runtime.stored import NewerFormat
 
 
 class ResultsWriter:

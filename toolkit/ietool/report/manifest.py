@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import msgspec
 from ielang.plan import Plan
 from ietool.errors import InputError
 from ietool.results import Evaluation
+from ietool.runtime.stored import checksum, read_versioned
 
 FORMAT = 1
 MANIFEST = "ietool-results.json"
@@ -54,30 +54,5 @@ class Manifest:
         if not path.is_file():
             remedy = "name the folder that `ietool run` or `ietool extract` wrote with --out"
             raise InputError("there are no results here", folder, remedy)
-        content = path.read_bytes()
-        try:
-            if (version := msgspec.json.decode(content, type=_Versioned).format) > FORMAT:
-                problem = f"these results have format {version}; this ietool reads up to {FORMAT}"
-                raise NewerFormat(problem, path, "upgrade ietool, or use another results folder")
-            return msgspec.json.decode(content, type=Manifest)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            problem = f"this is not a readable manifest of results ({error})"
-            raise InputError(problem, path, "run again to write the results afresh") from None
-
-
-class NewerFormat(InputError):
-    """Results that a later release wrote, which this one must not replace."""
-
-
-class _Versioned(msgspec.Struct):
-    format: int
-
-
-def checksum(path: Path) -> str:
-    """Of a file's bytes, or of the names and bytes of the files in a folder."""
-    if path.is_file():
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    files = sorted((p.relative_to(path).as_posix(), p) for p in path.rglob("*") if p.is_file())
-    listing = "".join(f"{checksum(file)} {name}\n" for name, file in files)
-    return hashlib.sha256(listing.encode(errors="replace")).hexdigest()
+        again = "run again to write the results afresh"
+        return read_versioned(path, Manifest, newest=FORMAT, what="the manifest", again=again)

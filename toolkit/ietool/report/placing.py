@@ -9,7 +9,8 @@ from itertools import count
 from pathlib import Path
 
 from ielang.plan import Plan
-from ietool.report.manifest import MODEL, REVIEW, Written, checksum
+from ietool.report.manifest import MODEL, REVIEW, Written
+from ietool.runtime.stored import checksum
 
 
 @dataclass(frozen=True)

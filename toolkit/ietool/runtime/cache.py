@@ -29,6 +29,8 @@ LIMIT = 8 * 2**30
 INDEX = "index"
 """The subfolder of corpus indexes, which is shown and cleared as a stage."""
 
+_SHIPPED = (".py", ".npz", ".toml", ".html", ".css", ".js")
+"""The kinds of file in our packages that can change a result."""
 _T = TypeVar("_T")
 
 # The time of use has a table of its own, because SQLite rewrites a whole row to update it.
@@ -73,8 +75,8 @@ def code_version() -> str:
     from ietool import plugins
 
     roots = [Path(root) for package in (ielang, ietool) for root in package.__path__]
-    sources = (file.read_bytes() for root in roots for file in sorted(root.rglob("*.py")))
-    return digest(*sources, plugins.versions())
+    files = (file for root in roots for file in sorted(root.rglob("*")) if file.suffix in _SHIPPED)
+    return digest(*map(Path.read_bytes, files), plugins.versions())
 
 
 @dataclass(frozen=True)

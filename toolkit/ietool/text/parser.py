@@ -53,14 +53,14 @@ class Syntax:
         theirs = np.searchsorted(parse.offsets, offsets, side="right") - 1
         head_offsets = np.take(parse.offsets, parse.heads)[theirs]
         self.head[ours] = first + np.searchsorted(offsets, head_offsets, side="right") - 1
-        self.tag[ours] = np.take(self._symbols(parse.tags), theirs)
-        self.relation[ours] = np.take(self._symbols(parse.relations), theirs)
+        self.tag[ours] = np.take(self.symbols(parse.tags), theirs)
+        self.relation[ours] = np.take(self.symbols(parse.relations), theirs)
         for begin, finish, label in parse.entities:
             start, end = first + np.searchsorted(offsets, (begin, finish))
-            self.label[start:end] = self._symbols([label])[0]
+            self.label[start:end] = self.symbols([label])[0]
             self.entity_start[start:end], self.entity_end[start:end] = start, end
 
-    def _symbols(self, names: list[str]) -> list[int]:
+    def symbols(self, names: list[str]) -> list[int]:
         symbols = [symbol(name) for name in names]
         self.names.update(zip(symbols, names, strict=True))
         return symbols

@@ -1,4 +1,4 @@
-"""Matches the patterns of rules against all tokens at once, with no backtracking."""
+"""Matches the patterns of rules, and triggers, against all tokens at once, with no backtracking."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ import numpy as np
 
 from ielang.plan import Step
 from ietool.arrays import Flags, Ints
-from ietool.text.tokens import Tokens
+from ietool.text.tokens import Tokens, word_stem
+from ietool.text.words import folded_words, symbol
 
 GAP = 8
 """The most tokens that `...` stands for."""
@@ -30,6 +31,16 @@ def spans(tokens: Tokens, pattern: Sequence[Step]) -> list[tuple[int, int]]:
     ends = np.arange(len(begun))
     found = _inside(tokens, begun, ends) & (begun < ends)
     return list(dict(zip(begun[found].tolist(), ends[found].tolist(), strict=True)).items())
+
+
+def find_triggers(tokens: Tokens, triggers: Sequence[str]) -> Ints:
+    """The tokens at which a trigger starts, in any of its regular forms."""
+    stems = tokens.symbols(word_stem)
+    found = np.zeros(len(tokens), bool)
+    for words in filter(None, map(folded_words, triggers)):
+        steps = (np.roll(stems, -at) == symbol(word_stem(word)) for at, word in enumerate(words))
+        found |= np.logical_and.reduce(list(steps))
+    return np.flatnonzero(found)
 
 
 def _inside(tokens: Tokens, start: Ints, end: Ints) -> Flags:

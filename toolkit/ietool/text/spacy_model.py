@@ -50,6 +50,13 @@ def identity() -> str:
     return f"{meta['lang']}_{meta['name']}-{meta['version']}"
 
 
+def require(trained_with: str, what: str, place: Path) -> None:
+    """Refuses something that learned from another model, whose tags and vectors differ."""
+    if trained_with != identity():
+        problem = f"{what} was trained with {trained_with}, not {identity()}"
+        raise InputError(problem, place, f"set {SETTING} to that spaCy model, or train again")
+
+
 @cache
 def load() -> Language:
     import spacy

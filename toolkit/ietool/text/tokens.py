@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import re
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,6 +16,7 @@ import numpy as np
 
 from ietool.arrays import Flags, Ids, Ints, run_starts
 from ietool.records import Case, Document
+from ietool.runtime.cache import Memo, State, digest
 from ietool.text.lexicon import lexicon
 from ietool.text.sentences import Gap, gap_of, sentence_starts
 from ietool.text.words import FOOTNOTE, REMEMBERED, TOKEN, fold, folded_words, symbol, tidy
@@ -44,29 +47,19 @@ class Passage:
 class Tokens:
     """Arrays by token: `word` indexes `words`, `start` and `end` slice `text`."""
 
-    def __init__(self, cases: Sequence[Case]) -> None:
-        self.cases = cases
+    def __init__(self, cases: Sequence[Case], memo: Memo | None = None) -> None:
+        self.cases, self.memo = cases, memo
         self.passages = list(_passages(cases))
         # Footnote marks become spaces of the same length, so that offsets hold.
         texts = [FOOTNOTE.sub(lambda m: " " * len(m[0]), p.text) + "\n" for p in self.passages]
         self.text = "".join(texts)
         self.passage_offset = np.cumsum([0, *map(len, texts)])
 
-        words, gaps = _numbering(), _numbering()
-        found = [np.zeros((5, 0), np.int32)]
-        for passage, text in enumerate(texts):  # One at a time, so that few strings are alive.
-            parts = TOKEN.split(text)
-            edges = self.passage_offset[passage] + np.cumsum(list(map(len, parts)))
-            numbered = (
-                [*map(words.__getitem__, parts[1::2])],
-                [*map(gaps.__getitem__, parts[:-1:2])],
-            )
-            owner = np.full(len(parts) // 2, passage)
-            found.append(np.array([edges[:-1:2], edges[1::2], *numbered, owner], np.int32))
-        start, end, word, gap, owner = np.hstack(found)
-        self.start, self.end, self.word = _padded(start), _padded(end), _padded(word)
-        self.words, self.passage = list(words), _padded(owner, -1)
-        self.gap = _padded(np.array([gap_of(g) for g in gaps], np.int8)[gap], Gap.PARAGRAPH)
+        split = self.recall(lambda: _split(texts), reads=lambda: "tokens")
+        self.start, self.end, self.word = (_padded(split[n]) for n in ("start", "end", "word"))
+        self.words: list[str] = json.loads(split["words"].tobytes())
+        self.passage = _padded(np.repeat(np.arange(len(texts), dtype=np.int32), split["sizes"]), -1)
+        self.gap = _padded(split["gap"], Gap.PARAGRAPH)
         self.gap[run_starts(self.passage)] = Gap.PARAGRAPH
 
         self.folded_words = [fold(word) for word in self.words]
@@ -75,6 +68,7 @@ class Tokens:
         self.sentence_start = np.append(np.flatnonzero(starts), len(starts))
         """Each sentence's first token, and one more entry that closes the last."""
         self._remembered: dict[Callable[[Tokens], Any], Any] = {}
+        self._working = threading.RLock()
 
     def __len__(self) -> int:
         return len(self.word)
@@ -82,8 +76,18 @@ class Tokens:
     def once(self, work: Callable[[Tokens], T]) -> T:
         """`work(self)`, shared by all the types and feature groups that ask for it."""
         if work not in self._remembered:
-            self._remembered[work] = work(self)
+            with self._working:
+                if work not in self._remembered:  # Another thread may have done it meanwhile.
+                    self._remembered[work] = work(self)
         return self._remembered[work]  # type: ignore[no-any-return]
+
+    def recall(self, work: Callable[[], State], *, reads: Callable[[], object]) -> State:
+        """`work()`, from the memo if it has been done on these cases. `reads` gives all else."""
+        return self.memo(digest(self._digest, reads()), work) if self.memo else work()
+
+    @cached_property
+    def _digest(self) -> str:
+        return digest(self.cases)
 
     @cached_property
     def folded(self) -> list[str]:
@@ -212,6 +216,25 @@ def _passages(cases: Sequence[Case]) -> Iterator[Passage]:
             whole = ((0, len(document.text)),)
             for start, end in whole if excerpt.ranges is None else excerpt.ranges:
                 yield Passage(number, place, document, "text", start, end)
+
+
+def _split(texts: Sequence[str]) -> State:
+    """The tokens of texts that stand end to end, how many each text has, and the distinct words."""
+    words, gaps, offset = _numbering(), _numbering(), 0
+    found = [np.zeros((4, 0), np.int32)]
+    for text in texts:  # One at a time, so that few strings are alive.
+        parts = TOKEN.split(text)
+        edges = offset + np.cumsum(list(map(len, parts)))
+        numbered = [*map(words.__getitem__, parts[1::2])], [*map(gaps.__getitem__, parts[:-1:2])]
+        found.append(np.array([edges[:-1:2], edges[1::2], *numbered], np.int32))
+        offset += len(text)
+    start, end, word, gap = np.hstack(found)
+    return {
+        **{"start": start, "end": end, "word": word},
+        "gap": np.array([gap_of(space) for space in gaps], np.int8)[gap],
+        "sizes": np.array([each.shape[1] for each in found[1:]], np.int64),
+        "words": np.frombuffer(json.dumps(list(words)).encode(), np.uint8),
+    }
 
 
 def _numbering() -> defaultdict[str, int]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import re
 from collections import Counter
@@ -16,6 +15,7 @@ from ietool.errors import InputError
 from ietool.read.headers import suggest
 from ietool.report.sheets import write_csv
 from ietool.runtime.atomic import atomic_folder
+from ietool.runtime.stored import checksum
 from ietool.wikipedia.pages import Page, read_pages
 from ietool.wikipedia.wikitext import Article, template_key
 
@@ -113,12 +113,8 @@ def _articles(
 
 
 def _receipt(folder: Path) -> dict[str, object]:
-    receipt: dict[str, object] = {"format": FORMAT}
-    for name in (TABLE, CORPUS):
-        if (folder / name).exists():
-            with (folder / name).open("rb") as file:
-                receipt[name] = hashlib.file_digest(file, "sha256").hexdigest()
-    return receipt
+    written = (name for name in (TABLE, CORPUS) if (folder / name).exists())
+    return {"format": FORMAT, **{name: checksum(folder / name) for name in written}}
 
 
 def _refuse_edited(folder: Path) -> None:

@@ -15,7 +15,7 @@ from scipy.sparse import csr_array, vstack
 
 from ietool import store
 from ietool.arrays import Floats
-from ietool.discover.sketch import TERMS, stem_term
+from ietool.features.terms import TERMS, stem_term
 
 _DRAWS = 4
 
