@@ -9,9 +9,11 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 import psutil
 
@@ -30,6 +32,8 @@ EDITS = {
     "gun_violence": 'alias city : "Philly" <-> "Philadelphia"',
     "cyclones": 'prefer damage : "total damage" ... @',
 }
+
+Calls = dict[str, tuple[object, ...]]
 
 
 class Cost(NamedTuple):
@@ -182,11 +186,11 @@ def archive(given: argparse.Namespace) -> None:
         print_row(total := total + count, str(cost.seconds), cost.megabytes)
 
 
-def commands(given: argparse.Namespace) -> None:
-    """Each command in turn on the bundled sample and on gun_violence, with one cache for each."""
+def in_turn(given: argparse.Namespace, large: str, calls: Callable[[Path, Path], Calls]) -> None:
+    """Times the calls on the bundled sample and on a large set, with one cache for each."""
     import ietool
 
-    inputs = {"sample": "planecrash", "gun_violence": sets.SPECS.absolute() / "gun_violence.ie"}
+    inputs = {"sample": "planecrash", large: sets.SPECS.absolute() / f"{large}.ie"}
     seconds: dict[str, list[str]] = {}
     for name, bundled in inputs.items():
         work, plan = fresh(given.work / "commands"), ietool.load_plan(bundled)
@@ -194,13 +198,23 @@ def commands(given: argparse.Namespace) -> None:
         corpus = next(iter(plan.corpus.paths), given.data.absolute() / name / "corpus.jsonl.gz")
         text = f'extend "{ietool.specs.locate(bundled)}"\n\nevents "{table}"\ncorpus "{corpus}"\n'
         (work / "spec.ie").write_text(text, encoding="utf-8")
-        first = next(row["id"] for row in sets.read_rows(Path(table)) if row["split"] == "test")
+        for label, call in calls(Path(table), Path(corpus)).items():
+            seconds.setdefault(label, []).append(str(measure(*call, cwd=work).seconds))
+    print_header("Seconds", *inputs)
+    for label, row in seconds.items():
+        print_row(label, *row)
+
+
+def commands(given: argparse.Namespace) -> None:
+    def calls(table: Path, corpus: Path) -> Calls:
+        first = next(row["id"] for row in sets.read_rows(table) if row["split"] == "test")
         data = ("--events", table, "--corpus", corpus)
         api = (
             "import ietool; own = ietool.Resources(cache='own'); "
             "ietool.run('spec.ie', out='api', resources=own).to_dataframe()"
         )
-        calls = {
+        pages = (wiki_pages(table, given), "--infobox", "Infobox event")
+        return {
             "`--help`": (*IETOOL, "--help"),
             "`fmt`": (*IETOOL, "fmt", "spec.ie"),
             "`compile`": (*IETOOL, "compile", "spec.ie"),
@@ -212,18 +226,50 @@ def commands(given: argparse.Namespace) -> None:
             "`workbook`": (*IETOOL, "workbook", "out"),
             "`extract`": (*IETOOL, "extract", "out/model", *data, "--out", "filled"),
             "`extract`, no table": (*IETOOL, "extract", "out/model", *data[2:], "--out", "found"),
+            "`ablate`": (*IETOOL, "ablate", "spec.ie"),
+            "`tune`": (*IETOOL, "tune", "spec.ie"),
+            "`wikipedia`": (*IETOOL, "wikipedia", *pages, "--out", "imported"),
             "`cache show`": (*IETOOL, "cache", "show"),
             "`ietool.run`, cold, as a DataFrame": (sys.executable, "-c", api),
         }
-        for label, call in calls.items():
-            seconds.setdefault(label, []).append(str(measure(*call, cwd=work).seconds))
-    print_header("Seconds", *inputs)
-    for label, row in seconds.items():
-        print_row(label, *row)
+
+    in_turn(given, "gun_violence", calls)
+
+
+def parsing(given: argparse.Namespace) -> None:
+    """The commands that give every sentence to spaCy."""
+    component = (*IETOOL, "component")
+    calls: Calls = {
+        "`labels`": (*IETOOL, "labels", "spec.ie"),
+        "`export`": (*IETOOL, "export", "spec.ie", "--out", "in.jsonl"),
+        "`weights --model local`": (*IETOOL, "weights", "spec.ie", "--model", "local"),
+        "`compare`": (*IETOOL, "compare", "spec.ie"),
+        "`component train`": (*component, "train", "entities", "in.jsonl", "--out", "tagger"),
+        "`component apply`": (*component, "apply", "tagger", "in.jsonl", "--out", "out.jsonl"),
+    }
+    in_turn(given, "acquisitions", lambda *_: calls)
+
+
+def wiki_pages(table: Path, given: argparse.Namespace) -> Path:
+    """An export with a page for each row: the row as an infobox, and any encyclopedia prose."""
+    documents = itertools.cycle(sets.read_documents(given.data / "cyclones"))
+    export = ElementTree.Element("mediawiki")
+    for row, document in zip(sets.read_rows(table), documents, strict=False):
+        page = ElementTree.SubElement(export, "page")
+        fields = "".join(f"| {name} = {cell.replace('|', ',')}\n" for name, cell in row.items())
+        ElementTree.SubElement(page, "title").text = row["id"]
+        ElementTree.SubElement(page, "ns").text = "0"
+        text = ElementTree.SubElement(ElementTree.SubElement(page, "revision"), "text")
+        text.text = f"{{{{Infobox event\n{fields}}}}}\n{document['text']}"
+    path = given.work.absolute() / "export.xml"
+    ElementTree.ElementTree(export).write(path, encoding="utf-8")
+    return path
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (runs, extraction, scaling, archive, commands)}
+    parts = {
+        part.__name__: part for part in (runs, extraction, scaling, archive, commands, parsing)
+    }
     parser = sets.arguments(__doc__)
     parser.add_argument("--spacy", default="en_core_web_sm", help="the baselines' model or folder")
     parser.add_argument("--parts", nargs="+", default=list(parts), choices=parts)
