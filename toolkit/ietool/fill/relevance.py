@@ -10,6 +10,7 @@ from ietool.arrays import Flags, Ints, highest
 from ietool.features.background import background
 from ietool.features.terms import TERMS, stem_terms
 from ietool.mentions.table import Mentions
+from ietool.runtime.cache import State
 from ietool.text.patterns import find_triggers
 from ietool.text.tokens import Tokens
 
@@ -69,10 +70,15 @@ class Relevance:
 
 def _stretches(tokens: Tokens) -> tuple[Ints, Ints, Ints]:
     """Each distinct pair of a stretch and a term, and the first token of every stretch."""
+    found = tokens.recall(lambda: _find_stretches(tokens), reads=lambda: "stretches")
+    return found["pairs"] // TERMS, found["pairs"] % TERMS, found["first"]
+
+
+def _find_stretches(tokens: Tokens) -> State:
     starts = (np.arange(len(tokens)) - tokens.document_bounds[0]) % STRETCH == 0
     # A document's last few tokens join the stretch before, since alone they would prove nothing.
     left = tokens.document_bounds[1] - np.arange(len(tokens))
     starts &= (left > STRETCH // 2) | (np.arange(len(tokens)) == tokens.document_bounds[0])
     terms = tokens.once(stem_terms)
     pairs = np.unique(((np.cumsum(starts) - 1) * TERMS + terms)[terms > 0])
-    return pairs // TERMS, pairs % TERMS, np.flatnonzero(starts)
+    return {"pairs": pairs, "first": np.flatnonzero(starts)}

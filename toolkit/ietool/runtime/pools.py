@@ -153,6 +153,7 @@ def _prepare_worker(parent: int, parcels: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
     if os.name == "posix":  # Elsewhere, a process's parent never changes.
         threading.Thread(target=_end_with, args=(parent, parcels), daemon=True).start()
+        os.nice(5)  # The main process is what the run waits for, so it has the first claim.
 
 
 def _end_with(parent: int, parcels: str) -> None:

@@ -63,7 +63,10 @@ class Tokens:
         self.gap[run_starts(self.passage)] = Gap.PARAGRAPH
 
         self.folded_words = [fold(word) for word in self.words]
-        starts = sentence_starts(self, [_wrapped(text) for text in texts])
+        starts = self.recall(
+            lambda: {"starts": sentence_starts(self, [_wrapped(text) for text in texts])},
+            reads=lambda: "sentences",
+        )["starts"]
         self.sentence = np.cumsum(starts, dtype=np.int32) - 1
         self.sentence_start = np.append(np.flatnonzero(starts), len(starts))
         """Each sentence's first token, and one more entry that closes the last."""

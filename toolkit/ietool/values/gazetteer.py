@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import cache, lru_cache
 from pathlib import Path
@@ -37,6 +38,12 @@ def lookup(key: str) -> tuple[Location, ...]:
         f"SELECT {', '.join(Location._fields)} FROM places WHERE key = ?", [key]
     )
     return tuple(sorted(map(Location._make, rows), key=lambda place: (-place.population, place.id)))
+
+
+def listed(keys: Iterable[str]) -> set[str]:
+    """Those of many keys that name a place. Few do, and one query is quicker than one each."""
+    query = "SELECT value FROM json_each(?) WHERE value IN (SELECT key FROM places)"
+    return {key for (key,) in _index().execute(query, [json.dumps(sorted(keys))])}
 
 
 @cache

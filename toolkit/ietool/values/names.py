@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ietool.arrays import Flags
+from ietool.arrays import Flags, Ints
+from ietool.runtime.cache import State
 from ietool.text.english import ABBREVIATIONS, FUNCTION_WORDS, MONTHS, NAME_JOINERS, WEEKDAYS
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
@@ -25,14 +27,19 @@ def name(text: str) -> Value | None:
 
 def named(tokens: Tokens, spans: Iterable[tuple[int, int, str]]) -> Iterator[Candidate]:
     """Candidates that are printed as the text has them, from spans and their kinds."""
-    text, words, seen = tokens.text, tokens.folded, dict[str, Value]()
+    text, seen = tokens.text, dict[str, Value]()
     starts, ends = tokens.once(_offsets)
     for start, end, kind in spans:
         written = text[starts[start] : ends[end - 1]]
         if (value := seen.get(written)) is None:
-            value = seen[written] = Value(key_of_words(words[start:end]), tidy(written))
+            value = seen[written] = Value(*_forms(tokens, start, end, written))
         if value.key:
             yield Candidate(start, end, value, kind)
+
+
+def _forms(tokens: Tokens, start: int, end: int, written: str) -> tuple[str, str]:
+    """A name's key, and how it is printed."""
+    return key_of_words(tokens.folded[start:end]), tidy(written)
 
 
 def _offsets(tokens: Tokens) -> tuple[memoryview, memoryview]:
@@ -42,6 +49,30 @@ def _offsets(tokens: Tokens) -> tuple[memoryview, memoryview]:
 
 def find_names(tokens: Tokens) -> list[Candidate]:
     """The kind says whether a name is the whole of its run, its head, its tail or inside it."""
+    found = tokens.recall(lambda: _spelled(tokens, _spans(tokens)), reads=lambda: "names")
+    values = [Value(*forms) for forms in json.loads(found["forms"].tobytes())]
+    return [
+        Candidate(start, end, values[number], _KINDS[kind])
+        for start, end, kind, number in zip(*found["names"].tolist(), strict=True)
+        if values[number].key
+    ]
+
+
+def _spelled(tokens: Tokens, spans: Ints) -> State:
+    """The forms of each distinct spelling, and the spans with the number of theirs."""
+    edges = zip(tokens.start[spans[0]].tolist(), tokens.end[spans[1] - 1].tolist(), strict=True)
+    seen: dict[str, int] = {}
+    earliest = [seen.setdefault(tokens.text[a:b], at) for at, (a, b) in enumerate(edges)]
+    distinct, number = np.unique(np.array(earliest, np.int32), return_inverse=True)
+    forms = [
+        _forms(tokens, *name) for name in zip(*spans[:2, distinct].tolist(), seen, strict=True)
+    ]
+    packed = np.frombuffer(json.dumps(forms).encode(), np.uint8)
+    return {"names": np.vstack([spans, number], dtype=np.int32), "forms": packed}
+
+
+def _spans(tokens: Tokens) -> Ints:
+    """Rows of starts, ends and kinds, in the order of the text."""
     glued = tokens.gap == Gap.NONE
     opener = _capitalised(tokens)
     digits = tokens.where(lambda word: word[:1].isdigit())
@@ -67,17 +98,16 @@ def find_names(tokens: Tokens) -> list[Candidate]:
     last_word = np.where(np.roll(link, 1), np.roll(opener, 2), np.roll(opener, 1)) & follows
     next_word &= np.roll(follows, -1)
 
-    spans: list[tuple[int, int, str]] = []
+    by_length = []
     start = np.flatnonzero(can_start)
     for length in range(1, LONGEST + 1):
         last = start + length - 1
         start = start[inside[last] & (tokens.sentence[last] == tokens.sentence[start])]
         first = start[can_end[start + length - 1]]
         kinds = ~last_word[first] + 2 * ~next_word[first + length - 1]
-        spans += [
-            (s, s + length, _KINDS[k]) for s, k in zip(first.tolist(), kinds.tolist(), strict=True)
-        ]
-    return list(named(tokens, sorted(spans)))
+        by_length.append(np.stack([first, first + length, kinds]))
+    spans = np.hstack(by_length)
+    return spans[:, np.argsort(spans[0], kind="stable")]
 
 
 def _initial(word: str) -> bool:

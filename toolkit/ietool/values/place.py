@@ -12,7 +12,7 @@ from ietool.text.tokens import Tokens
 from ietool.text.words import name_key
 from ietool.values.aliases import Aliases
 from ietool.values.entity import Name
-from ietool.values.gazetteer import Location, lookup
+from ietool.values.gazetteer import Location, listed, lookup
 from ietool.values.names import find_names
 from ietool.values.protocol import Candidate, Closeness, Setting, Value
 
@@ -40,8 +40,9 @@ class Place(Name):
         return {key: Closeness.ALIAS for key in (head, bare) if key and key != value.key}
 
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
+        located = {key: self._locate(key) for key in (*tokens.once(_listed), *self.aliases.same)}
         for _, names in groupby(tokens.once(find_names), lambda c: tokens.case.data[c.start]):
-            found = [(c, self._locate(c.value.key)) for c in names if c.end - c.start < 7]
+            found = [(c, located.get(c.value.key, ())) for c in names if c.end - c.start < 7]
             if self.level in _BREADTH:
                 yield from self._areas([each for each in found if each[1]])
             else:
@@ -104,6 +105,10 @@ class Place(Name):
                     yield Candidate(
                         start, end, self._area(area, self.level), words, None, not stated
                     )
+
+
+def _listed(tokens: Tokens) -> set[str]:
+    return listed({name.value.key for name in tokens.once(find_names)})
 
 
 def _shares(places: tuple[Location, ...], level: str) -> list[tuple[str, float, str]]:
