@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 from ietool.runtime.pools import ClusterPool, LocalPool, Pool
 
 MOST = 8
-"""The default stops here, since each worker holds its own copy of the spaCy model."""
+"""The default stops here, since each worker may hold its own copy of the spaCy model."""
 
 _R = TypeVar("_R")
 
