@@ -41,8 +41,8 @@ class Record:
     """`file:line`, for messages."""
 
 
-def read_records(path: Path) -> Iterator[Record]:
-    for line in json_lines(path, "utf-8"):
+def read_records(path: Path | str) -> Iterator[Record]:
+    for line in json_lines(Path(path), "utf-8"):
         if isinstance(line, InputError):
             raise line
         number, fields = line
@@ -71,9 +71,9 @@ def read_corpus(path: Path) -> Iterator[Record]:
             yield Record(f"{document.title}\n\n{document.text}".strip(), place=place)
 
 
-def write_records(records: Iterable[Record], path: Path) -> int:
+def write_records(records: Iterable[Record], path: Path | str) -> int:
     """Writes them all or nothing, gzipped if the name ends in `.gz`, and says how many."""
-    count = 0
+    count, path = 0, Path(path)
     with atomic_file(path) as draft, draft.open("wb") as file:
         zipped = path.suffix.lower() == ".gz"
         with gzip.GzipFile("", "wb", fileobj=file, mtime=0) if zipped else file as stream:
