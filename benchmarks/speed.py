@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gzip
 import itertools
 import os
 import shutil
@@ -238,16 +239,26 @@ def commands(given: argparse.Namespace) -> None:
 
 def parsing(given: argparse.Namespace) -> None:
     """The commands that give every sentence to spaCy."""
-    component = (*IETOOL, "component")
     calls: Calls = {
         "`labels`": (*IETOOL, "labels", "spec.ie"),
-        "`export`": (*IETOOL, "export", "spec.ie", "--out", "in.jsonl"),
+        "`export`": (*IETOOL, "export", "spec.ie", "--out", "labels.jsonl"),
         "`weights --model local`": (*IETOOL, "weights", "spec.ie", "--model", "local"),
         "`compare`": (*IETOOL, "compare", "spec.ie"),
-        "`component train`": (*component, "train", "entities", "in.jsonl", "--out", "tagger"),
-        "`component apply`": (*component, "apply", "tagger", "in.jsonl", "--out", "out.jsonl"),
     }
     in_turn(given, "acquisitions", lambda *_: calls)
+
+
+def components(given: argparse.Namespace) -> None:
+    """The light entity tagger, learned from wnut17's training records and applied to them."""
+    with gzip.open(given.data / "wnut17" / "train.jsonl.gz", "rt", encoding="utf-8") as file:
+        lines = list(file)
+    print_header("Records", "`component train`", "`component apply`")
+    for some in (lines[:100], lines):
+        work, command = fresh(given.work / "components"), (*IETOOL, "component")
+        (work / "in.jsonl").write_text("".join(some), encoding="utf-8")
+        train = measure(*command, "train", "entities", "in.jsonl", "--out", "tagger", cwd=work)
+        apply = measure(*command, "apply", "tagger", "in.jsonl", "--out", "out.jsonl", cwd=work)
+        print_row(len(some), f"{train.seconds} s", f"{apply.seconds} s")
 
 
 def wiki_pages(table: Path, given: argparse.Namespace) -> Path:
@@ -267,9 +278,8 @@ def wiki_pages(table: Path, given: argparse.Namespace) -> Path:
 
 
 def main() -> None:
-    parts = {
-        part.__name__: part for part in (runs, extraction, scaling, archive, commands, parsing)
-    }
+    functions = (runs, extraction, scaling, archive, commands, parsing, components)
+    parts = {part.__name__: part for part in functions}
     parser = sets.arguments(__doc__)
     parser.add_argument("--spacy", default="en_core_web_sm", help="the baselines' model or folder")
     parser.add_argument("--parts", nargs="+", default=list(parts), choices=parts)

@@ -7,8 +7,9 @@ from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 from typer.testing import CliRunner
 
-from ietool import InputError
+from ietool import InputError, Resources, load_plan
 from ietool.cli import app
+from ietool.evaluate.experiments import tune
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +47,18 @@ def test_ablate_ends_with_the_first_group_alone(ietool):
 def test_tune_prefers_a_threshold_that_lets_values_through(ietool):
     lines = ietool("tune", "--model local --try threshold=1,0.3 --folds 2")
     assert lines[-1] == ["Best:", "threshold:", "0.3"]
+
+
+def test_a_threshold_scores_the_same_beside_others_as_alone(floods):
+    def scores(*thresholds):
+        resources = Resources(cache=floods.folder / "cache")
+        plan = load_plan(floods.folder / "flood.ie")
+        trials = tune(plan, {"threshold": thresholds}, resources, fold_count=2)
+        return {trial.name: trial.evaluation for trial in trials}
+
+    together = scores(1, 0.1)
+    assert together == scores(1) | scores(0.1)
+    assert together["threshold: 1"] != together["threshold: 0.1"]
 
 
 @pytest.mark.parametrize("setting", ["speed=1", "threshold=7", "top=many", "top"])

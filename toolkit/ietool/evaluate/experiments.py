@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -13,8 +13,11 @@ from ietool.errors import InputError
 from ietool.evaluate.bootstrap import paired_bootstrap
 from ietool.evaluate.score import Marks, evaluation, mark
 from ietool.extractor import Extractor, Reading
+from ietool.fill.protocol import Option
+from ietool.mentions.table import Mentions
 from ietool.pipeline.job import Job
 from ietool.pipeline.splits import folds
+from ietool.records import Case
 from ietool.results import Evaluation
 
 THRESHOLDS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
@@ -80,27 +83,40 @@ def tune(
     marks: dict[str, dict[str, Marks]] = {name: {} for name in plans}
     with open_job(plan, resources) as job:
         for learn, held in folds(list(job.cases(job.division().learn)), fold_count):
-            events, parser = [case.event for case in held], job.workshop.parser(held)
-            readings: dict[str, Reading] = {}
-            for name, variant in plans.items():
-                # One reading serves all the settings of an aggregator that learns nothing.
-                shared = replace(variant, aggregator=plan.aggregator).to_json()
-                if reading := readings.get(shared):
-                    scores = reading.scores * ~reading.unconfirmed[:, None]
-                    aggregator = plugins.build("aggregators", variant.aggregator)
-                    options = aggregator.aggregate(reading.mentions, scores)
-                else:
-                    extractor = Extractor.restore(job.workshop.train(variant, learn))
-                    options = (reading := extractor.read(held, parser)).options
-                    if not extractor.aggregator.state():
-                        readings[shared] = reading
-                found = mark(reading.mentions, options, events)
+            events = [case.event for case in held]
+            choices = _choices(job, plans.values(), learn, held)
+            for name, (mentions, options) in zip(plans, choices, strict=True):
+                found = mark(mentions, options, events)
                 marks[name].update(zip((event.id for event in events), found, strict=True))
-            job.workshop.keep(parser)
     trials = (
         Trial(n, _scored(plan, evaluation(plan, marks[n], "cross-validation"))) for n in plans
     )
     return sorted(trials, key=lambda trial: -trial.evaluation.overall().f1)
+
+
+def _choices(
+    job: Job, plans: Iterable[Plan], learn: Sequence[Case], held: Sequence[Case]
+) -> Iterator[tuple[Mentions, list[Option]]]:
+    """What each plan makes of the held cases. Those that would learn the same learn once."""
+    parser, learns = job.workshop.parser(held), True
+    readings: dict[str, tuple[Extractor, Reading]] = {}
+
+    def lesson(plan: Plan) -> str:
+        aggregator = plan.aggregator if learns else job.plan.aggregator
+        return replace(plan, slots=job.plan.slots, aggregator=aggregator).to_json()
+
+    for plan in plans:
+        if lesson(plan) not in readings:
+            trained = Extractor.restore(job.workshop.train(plan, learn))
+            learns = bool(trained.aggregator.state())
+            readings[lesson(plan)] = trained, trained.read(held, parser)
+        trained, reading = readings[lesson(plan)]
+        ours = Extractor(plan, trained.schema.known)
+        ours.aggregator.restore(trained.aggregator.state())
+        mentions = replace(reading.mentions, schema=ours.schema)
+        scores = reading.scores * ~reading.unconfirmed[:, None]
+        yield mentions, ours.aggregator.aggregate(mentions, scores)
+    job.workshop.keep(parser)
 
 
 def with_settings(plan: Plan, settings: Mapping[str, Argument]) -> Plan:

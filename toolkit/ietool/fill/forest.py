@@ -1,19 +1,15 @@
-"""Boosted trees that correct an option's log odds. A forest is kept in LightGBM's text format.
-
-LightGBM takes over a second to import, so only a process that grows or reads a forest does so.
-"""
+"""Boosted trees that correct an option's log odds. A forest is kept in LightGBM's text format."""
 
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from types import ModuleType
+from typing import Any
 
 import numpy as np
 
 from ietool.arrays import Flags, Floats, logit
-
-if TYPE_CHECKING:
-    from lightgbm import Booster
+from ietool.runtime.imports import import_alone
 
 SETTINGS = {
     **{"objective": "binary", "learning_rate": 0.1, "num_leaves": 24, "min_data_in_leaf": 20},
@@ -22,11 +18,14 @@ SETTINGS = {
 }
 
 
+def library() -> ModuleType:
+    """LightGBM. Its adapters to scikit-learn and pandas would take over a second to import."""
+    return import_alone("lightgbm", without=("sklearn", "pandas"))
+
+
 def grow_forest(trees: int, job: tuple[Floats, Flags, Floats]) -> tuple[str, Floats]:
     """From some options' signals and which are right: a forest, and its view of other options."""
-    import lightgbm
-
-    table, right, others = job
+    lightgbm, (table, right, others) = library(), job
     data = lightgbm.Dataset(table, right, init_score=logit(table[:, 1]), categorical_feature=[0])
     forest = lightgbm.train(SETTINGS, data, num_boost_round=trees).model_to_string()
     return forest, corrections(forest, others)
@@ -37,7 +36,5 @@ def corrections(forest: str, table: Floats) -> Floats:
 
 
 @lru_cache(8)
-def _booster(forest: str) -> Booster:
-    import lightgbm
-
-    return lightgbm.Booster(model_str=forest)
+def _booster(forest: str) -> Any:
+    return library().Booster(model_str=forest)

@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
-from importlib import import_module
 from importlib.metadata import version
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from ielang.plan import Plan
 from ietool import store
 from ietool.evaluate.score import Marks, mark
 from ietool.extractor import Extractor
+from ietool.fill import forest
 from ietool.models.protocol import State
 from ietool.pipeline.notebook import Notebook
 from ietool.pipeline.stamp import software, used_files
@@ -157,7 +157,7 @@ _restore = lru_cache(1)(Extractor.restore)
 
 def _warm_up(*, parsing: bool) -> None:
     """A worker loads what it will need while the main process finds candidates."""
-    import_module("lightgbm")
+    forest.library()
     if parsing:
         spacy_model.load_lean()
 
