@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -52,16 +53,22 @@ class Survey:
     index: Index
     workshop: Workshop
 
-    def finder(self, cases: Sequence[Case]) -> Finder:
+    def finder(self, cases: Sequence[Case]) -> Callable[[], Finder]:
+        """Starts learning, on a worker if there is one. The call returned waits for the finder."""
         plan, cache = self.plan, self.workshop.cache
         taught = [(c.event.keys, c.event.cells, _stretches(c)) for c in cases]
         key = digest(software(), plan.triggers, self.index.digest, taught)
         if found := cache.get("finders", key):
-            return Finder.restore(msgspec.msgpack.decode(found, type=store.Saved))
-        with threadpool_limits(1):
-            finder = Finder.learn(plan.triggers, cases, self._unlinked(cases) if cases else [])
-        cache.put("finders", key, msgspec.msgpack.encode(store.pack(plan, {}, finder.states())))
-        return finder
+            return partial(Finder.restore, msgspec.msgpack.decode(found, type=store.Saved))
+        unlinked = self._unlinked(cases) if cases else []
+        learned = self.workshop.workers.soon(_learn, plan.triggers, cases, unlinked)
+
+        def kept() -> Finder:
+            saved = store.pack(plan, {}, (finder := learned()).states())
+            cache.put("finders", key, msgspec.msgpack.encode(saved))
+            return finder
+
+        return kept
 
     def groups(self, finder: Finder) -> list[Group]:
         """Only the sketches of likely reports are held, and never the corpus."""
@@ -123,6 +130,11 @@ class Survey:
             elif at % every == 0:
                 plain.append(beginning(document))
         return sorted([*hard, *plain], key=fingerprint)
+
+
+def _learn(triggers: Sequence[str], cases: Sequence[Case], unlinked: Sequence[Document]) -> Finder:
+    with threadpool_limits(1):
+        return Finder.learn(triggers, cases, unlinked)
 
 
 def _stretches(case: Case) -> object:

@@ -56,7 +56,7 @@ class Job:
             return division
         found = anchors(self.schema, events, self.index)
         learned = anchored(division.learn, found)
-        self._finder = self.survey.finder(list(self.cases(learned)))
+        self._finder = self.survey.finder(list(self.cases(learned)))()
         taught = {event.id for event in learned if division.method == "cross-validation"}
         sought = [event for event in division.fill if event.id not in taught]
         self._roster = roster(
@@ -67,6 +67,7 @@ class Job:
     def run(self, out: Path, stamp: str) -> None:
         division = self.division(out)
         lessons = list(self.cases(division.learn))
+        finder = None if self._finder or self.plan.relation else self.survey.finder(lessons)
         saved = self.workshop.train(self.plan, lessons)
         self.notes += self.workshop.notes
         if not division.fill and not self.discovering:
@@ -81,8 +82,8 @@ class Job:
         rest = [event for event in division.fill if event.id not in held_out]
         fresh = self.workshop.fill(saved, self.cases(rest), len(rest))
         rows = (held_out.get(event.id) or next(fresh) for event in division.fill)
-        if not self.plan.relation:
-            saved = store.with_states(saved, (self._finder or self.survey.finder(lessons)).states())
+        if learned := finder() if finder else self._finder:
+            saved = store.with_states(saved, learned.states())
         self._write(out, saved, rows, stamp=stamp, division=division, marks=marks)
 
     def extract(self, saved: store.Saved, out: Path) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from functools import partial
 from typing import Any, Self, TypeVar
 
 from ietool.runtime.pools import ClusterPool, LocalPool, Pool
@@ -37,6 +38,13 @@ class Workers:
                 for _ in range(pool.size):
                     pool.executor.submit(_warm, function)
 
+    def soon(self, function: Callable[..., _R], *arguments: object) -> Callable[[], _R]:
+        """Gives the work to a worker, if there is one. The call returned waits for its result."""
+        if not (pool := self._started()):
+            return partial(function, *arguments)
+        with pool.explained():
+            return partial(_result, pool, pool.executor.submit(function, *arguments))
+
     def map(
         self, function: Callable[..., _R], items: Iterable[Any], *, shared: object = None
     ) -> Iterator[_R]:
@@ -53,9 +61,9 @@ class Workers:
             with pool.explained():
                 pending.append(pool.executor.submit(function, *first, item))
             if len(pending) > 2 * pool.size:
-                yield _next_result(pool, pending)
+                yield _result(pool, pending.popleft())
         while pool and pending:
-            yield _next_result(pool, pending)
+            yield _result(pool, pending.popleft())
 
     def _started(self) -> Pool | None:
         if self._pool is None and self.count > 1:
@@ -63,9 +71,9 @@ class Workers:
         return self._pool
 
 
-def _next_result(pool: Pool, pending: deque[Future[_R]]) -> _R:
+def _result(pool: Pool, future: Future[_R]) -> _R:
     with pool.explained():
-        return pending.popleft().result()
+        return future.result()
 
 
 def _warm(function: Callable[[], object]) -> None:
