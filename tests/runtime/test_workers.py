@@ -31,6 +31,17 @@ def test_results_are_ordered_lazy_and_errors_arrive_whole(size):
             list(workers.map(refuse, ["a.txt"]))
 
 
+def test_work_that_is_wanted_soon_starts_before_it_is_waited_for(tmp_path):
+    with Workers(2) as workers:
+        result = workers.soon(lambda path: path.write_text("begun"), tmp_path / "note")
+        deadline = time.monotonic() + 60
+        while not (tmp_path / "note").exists() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert (tmp_path / "note").exists() and result() == len("begun")
+        with pytest.raises(InputError, match="worker process died"):
+            workers.soon(os._exit, 1)()
+
+
 def test_shared_arrives_once_and_a_death_is_explained():
     def visit(seen, item):
         seen.append(item)
