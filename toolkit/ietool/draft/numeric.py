@@ -17,6 +17,7 @@ from ietool.errors import InputError
 from ietool.text.english import FUNCTION_WORDS, MONTHS
 from ietool.text.quoting import quote
 from ietool.values.numbers import plain_number, read_digits
+from ietool.values.units import meanings
 
 DIGITS = r"/\d+/"
 NEARLY = 0.7
@@ -119,7 +120,8 @@ def _with_tolerance(found: Declaration, unit: str, column: Column, sample: Sampl
 
 
 def _quantity(guess: Declaration, unit: str, sample: Sample) -> Declaration | None:
-    if not unit or unit.lower() in FUNCTION_WORDS:
+    """A count of "points" or "shots" is no quantity, though a spec may name them as units."""
+    if not any(meanings(unit)):
         return None
     quantity = replace(guess, type=f"quantity({_argument(unit)})")
     try:

@@ -28,7 +28,12 @@ TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
-FOOTNOTE = re.compile(r"\[(?:\d{1,3}|[a-z]|citation needed|note \d+)\]|[¹²³⁰⁴-⁹†‡]+")
+FOOTNOTE = re.compile(
+    r"""\[ (?:\d{1,3} | [a-z] | citation\ needed | note\ \d+) \]
+      | [¹²³⁰⁴-⁹†‡] (?<![\d\s]m[²³]) (?<![\d\s](?:[kcm]m|mi|ft|yd)[²³])     # But not km²
+        [¹²³⁰⁴-⁹†‡]*""",
+    re.VERBOSE,
+)
 
 _PLAIN = str.maketrans(
     {

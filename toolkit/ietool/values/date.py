@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import datetime
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,10 @@ _ISO = re.compile(r"(?:(\d{4})|-(?=-))(?:-(\d\d)(?:-(\d\d))?)?")
 _NUMERIC = re.compile(r"(\d{1,4})([-/.‐‑‒–−])(\d{1,2})\2(\d{1,4})(?![\d/])")
 _DAY_AND_YEAR = re.compile(rf"(\d\d?),({_YEAR.pattern})")
 _SUFFIXES = ("st", "nd", "rd", "th")
+_CLOCKS = frozenset("utc gmt z hours hrs bst cet ist jst hkt est edt cst cdt pst pdt".split())
+"""Before one of these, 1800 is a time of day."""
+_ELSEWHEN = frozenset("since until than surpassed behind equivalent".split())
+"""Soon after one of these, a year is seldom the year of the story."""
 _AHEAD = 30
 """How many days after its document a date with no year may lie."""
 
@@ -160,23 +165,18 @@ def _around_month(tokens: Tokens, month: int) -> Iterator[_Written]:
 def _years(tokens: Tokens, written: list[_Written]) -> Iterator[_Written]:
     taken = {at for date in written for at in range(date.start, date.end)}
     for at in np.flatnonzero(tokens.where(_YEAR.fullmatch)).tolist():
-        if at not in taken:
+        if at not in taken and tokens.folded[at + 1] not in _CLOCKS:
             yield _Written(at, at + 1, int(tokens.folded[at]), 0, 0)
 
 
 def _resolve(tokens: Tokens, written: list[_Written]) -> Iterator[Candidate]:
     """A missing year comes from the document's date, or else from the years in its text."""
     first_token, _ = tokens.document_bounds
-    votes: dict[int, Counter[int]] = defaultdict(Counter)
-    seasons: dict[int, set[int]] = defaultdict(set)
+    dated: dict[int, list[_Written]] = defaultdict(list)
     for date in written:
         if date.year:
-            years = votes[first_token[date.start]]
-            years[date.year] += (
-                1 + (date.month > 0) + 3 * (not years) + 9 * tokens.in_title[date.start]
-            )
-            if _season(tokens, date):
-                seasons[first_token[date.start]].add(date.year)
+            dated[first_token[date.start]].append(date)
+    likely = cache(lambda document, month: _likely_years(tokens, dated[document], month))
     for start, end, year, month, day in written:
         today = tokens.document_of(start).date
         if year:
@@ -185,13 +185,34 @@ def _resolve(tokens: Tokens, written: list[_Written]) -> Iterator[Candidate]:
             ahead = (month - today.month) * 30.5 + day - today.day
             readings = [(today.year - (ahead > _AHEAD) + (ahead < _AHEAD - 365), "dated")]
         else:
-            likely = [year for year, _ in votes[first_token[start]].most_common(2)] or [0]
-            if likely[0] in seasons[first_token[start]] and month <= 6:
-                likely = [likely[0] + 1, likely[0]]
-            readings = list(zip(likely, ("likeliest-year", "other-year"), strict=False))
+            years = likely(first_token[start], month)
+            readings = list(zip(years, ("likeliest-year", "other-year"), strict=False))
         for year, kind in readings:
             if value := _value(year, month, day):
                 yield Candidate(start, end, value, kind)
+
+
+def _likely_years(tokens: Tokens, dated: list[_Written], month: int) -> list[int]:
+    """The dates of a document vote on the year of a month that it names without one."""
+    votes: dict[int, float] = defaultdict(float)
+    opening = True
+    for date in dated:
+        year, weight = date.year, 1.0 + (date.month > 0) + 9 * tokens.in_title[date.start]
+        if _elsewhen(tokens, date):
+            weight /= 10
+        elif opening:
+            weight, opening = weight + 3, False
+        if date.month and min(apart := abs(date.month - month), 12 - apart) <= 1:
+            year, weight = year + (date.month - month) // 11 * (apart == 11), weight + 2
+        elif _season(tokens, date) and month <= 6:
+            year += 1
+        votes[year] += weight
+    return sorted(votes, key=lambda year: -votes[year])[:2] or [0]
+
+
+def _elsewhen(tokens: Tokens, date: _Written) -> bool:
+    first = max(date.start - 8, tokens.sentence_start[tokens.sentence[date.start]])
+    return not _ELSEWHEN.isdisjoint(tokens.folded[first : date.start])
 
 
 def _season(tokens: Tokens, date: _Written) -> bool:

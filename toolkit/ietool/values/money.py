@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
+
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
 from ietool.text.words import folded_words
@@ -16,7 +19,7 @@ from ietool.values.numbers import (
 from ietool.values.protocol import Candidate, Setting, Value, ValueType
 
 _NAMES = {
-    "USD": "$,US$,U.S.$,dollars,dollar,dlrs,dlr,US dollars,U.S. dollars,U.S. dlrs",
+    "USD": "$,US$,U.S.$,U$,dollars,dollar,dlrs,dlr,US dollars,U.S. dollars,U.S. dlrs",
     "EUR": "€,euros,euro",
     "GBP": "£,pounds,stg,pounds sterling",
     "JPY": "¥,JP¥,yen",
@@ -25,13 +28,18 @@ _NAMES = {
     "PHP": "₱",
     "KRW": "₩,won",
     "CHF": "Swiss francs",
-    "CAD": "C$,CA$,Canadian dollars,Canadian dlrs",
-    "AUD": "A$,AU$,Australian dollars,Australian dlrs",
-    "NZD": "NZ$",
-    "HKD": "HK$",
+    "CAD": "C$,CA$,CAN$,CDN$,Canadian dollars,Canadian dlrs",
+    "AUD": "A$,AU$,AUS$,Australian dollars,Australian dlrs",
+    "NZD": "NZ$,New Zealand dollars",
+    "HKD": "HK$,Hong Kong dollars",
+    "SGD": "S$,Singapore dollars",
     "TWD": "NT$",
     "MXN": "MX$,Mex$",
+    **{"BRL": "R$,reais", "BZD": "BZ$", "FJD": "F$,FJ$", "JMD": "J$", "XCD": "EC$"},
 }
+_SHARED = ("$", "¥")
+"""Signs of several currencies. A name after the amount says which."""
+_PRICE_YEAR = re.compile(r"(19|20)\d\d")
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9}
 
 
@@ -43,7 +51,7 @@ class Money(ValueType):
         self.codes = {
             folded_words(name): code
             for code, names in {self.currency: self.currency, **_NAMES}.items()
-            for name in (code, *names.split(","))
+            for name in (code, f"{code}$", *names.split(","))
         }
         for pair in setting.slot.alias_pairs:
             for name, other in (pair, pair[::-1]):
@@ -58,40 +66,59 @@ class Money(ValueType):
         return _money(bare[0].amount, self.currency) if bare else None
 
     def propose(self, tokens: Tokens) -> list[Candidate]:
-        amounts = (self._amount(tokens, number) for number in tokens.once(find_numbers))
-        return without_repeats(tokens, filter(None, amounts), self.currency)
+        return without_repeats(tokens, self._amounts(tokens), self.currency)
+
+    def _amounts(self, tokens: Tokens) -> Iterator[Candidate]:
+        reach = 0
+        for number in tokens.once(find_numbers):
+            if number.start >= reach and (found := self._amount(tokens, number)):
+                reach = found.end
+                yield found
 
     def _amount(self, tokens: Tokens, number: Number) -> Candidate | None:
-        words, (start, end, amount, _, _, bound) = tokens.folded, number
+        words, (first, end, amount, _, _, bound) = tokens.folded, number
         if words[end] in _SHORT_SCALES and tokens.gap[end] == Gap.NONE:
             amount, end = amount * _SHORT_SCALES[words[end]], end + 1
-        for length in (2, 1):
-            if code := self._sign(tokens, start - length, start):
-                start -= length
-                break
-            name = tuple(words[end : end + length])
-            if name in self.codes and len(name[-1]) > 1 and tokens.joined(start, end + length):
-                code, end = self.codes[name], end + length
-                break
-        else:
-            leads = words[end + 1][:1].isdecimal() and tokens.joined(end, end + 2)
-            if words[end] in ("€", "£") and not leads:
-                code, end = self.codes[words[end],], end + 1
-            elif not (bound == "up to" and (code := self._sign(tokens, start - 3, start - 2))):
-                return None  # Only the end of a range, as in "$5-10", shares a sign.
-        if not tokens.joined(start, end):
+        start, code = self._sign_before(tokens, first)
+        stop, named = self._name_after(tokens, end, large=amount >= 1e5)
+        if named and not (code and words[end] == "won"):  # As in "$500 won at cards".
+            shared = first - start == 1 and words[start] in _SHARED
+            code, end = code if code and not shared else named, stop
+        elif not code and bound == "up to":  # The end of a range shares a sign, as in "$5-10".
+            code = self._sign_before(tokens, first - 2)[1]
+        if not code or not tokens.joined(start, end):
             return None
         bound = bound or qualifier(tokens, start, end)
         return Candidate(start, end, _money(amount, code), code, bound)
 
-    def _sign(self, tokens: Tokens, start: int, end: int) -> str | None:
-        """The currency that these tokens give to a number after them. "A $5" is not "A$5"."""
-        sign = tuple(tokens.folded[start:end])
-        if not (code := self.codes.get(sign)) or not tokens.joined(start, end + 1):
-            return None
-        if sign[0] == "a" and tokens.gap[start + 1] != Gap.NONE:
-            return None
-        return code if len(sign[-1]) <= 2 or sign[-1].upper() == code else None
+    def _sign_before(self, tokens: Tokens, number: int) -> tuple[int, str | None]:
+        """Where a sign starts, and its currency. "A $5" is not "A$5", nor is "TT$5" a plain $5."""
+        for start in (number - 2, number - 1):
+            if not tokens.joined(start, number + 1):
+                continue
+            sign, word = tuple(tokens.folded[start:number]), tokens.spell(start, start + 1)
+            apart = len(sign) == 2 and tokens.gap[start + 1] != Gap.NONE
+            if apart and not (len(word) > 1 and word.isupper()):
+                continue
+            if (code := self.codes.get(sign)) and (len(sign[-1]) <= 2 or sign[-1].upper() == code):
+                return start, code
+            if sign[1:] == ("$",) and not apart and word.isupper():
+                break
+        return number, None
+
+    def _name_after(self, tokens: Tokens, at: int, *, large: bool) -> tuple[int, str | None]:
+        """Where a name stops, and its currency. After a large sum, "2005 USD" is only a name."""
+        words, year = tokens.folded, at + (tokens.folded[at] == "(")
+        if large and _PRICE_YEAR.fullmatch(words[year]) and (words[year + 1],) in self.codes:
+            stop = year + 2 + (year > at and words[year + 2] == ")")
+            return stop, self.codes[words[year + 1],] if tokens.joined(at - 1, stop) else None
+        for stop in (at + 3, at + 2, at + 1):
+            name = tuple(words[at:stop])
+            if name in self.codes and tokens.joined(at - 1, stop):
+                leads = words[stop][:1].isdecimal() and tokens.joined(at, stop + 1)
+                if len(name[-1]) > 1 or (name[-1] in "€£" and not leads):
+                    return stop, None if words[stop] in ("cent", "cents") else self.codes[name]
+        return at, None
 
 
 def _money(amount: float, code: str) -> Value:

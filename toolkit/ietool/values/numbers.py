@@ -13,6 +13,7 @@ from text_to_num import text2num
 from ietool.records import Case, Document, Event, Excerpt
 from ietool.text.sentences import Gap
 from ietool.text.tokens import MARGIN, Tokens
+from ietool.text.words import TOKEN
 from ietool.values.protocol import Candidate
 from ietool.values.ranges import is_range
 
@@ -22,7 +23,8 @@ NUMBER_WORDS = frozenset(
     hundred thousand million billion""".split()
 )
 SCALES = {
-    **{"dozen": 12.0, "hundred": 100.0, "thousand": 1e3, "lakh": 1e5, "crore": 1e7},
+    **{"dozen": 12.0, "hundred": 100.0, "thousand": 1e3},
+    **{"lakh": 1e5, "lakhs": 1e5, "crore": 1e7, "crores": 1e7},
     **dict.fromkeys(("million", "mln"), 1e6),
     **dict.fromkeys(("billion", "bln", "bn"), 1e9),
     "trillion": 1e12,
@@ -42,8 +44,9 @@ _AFTER = {
     **dict.fromkeys((("or", "so"), ("-", "odd")), "about"),
     **dict.fromkeys((("or", "fewer"), ("or", "less")), "up to"),
 }
-_VAGUE = frozenset({"several", "few", "many", "couple"})
+_VAGUE = frozenset({"several", "few", "many", "couple", "multi"})
 _GROUPED = re.compile(r"\d{1,3}(,\d\d)*([,\s]\d{3})+(\.\d+)?|\d{1,18}(\.\d{1,18})?")
+_FRACTION = re.compile(r"(?<![/\d])(?:([0-9]{1,3})[ -])?([1-7])/([2348])(?![\w/]|[.,-]\d)")
 
 
 class Number(NamedTuple):
@@ -143,10 +146,12 @@ def _number_at(tokens: Tokens, start: int) -> Number | None:
         end, amount = _spelled_at(tokens, start)
         step = 1.0
         if words[start] in SCALES:
-            if words[start - 1] in _VAGUE and tokens.joined(start - 1, end):
+            if _is_vague(tokens, start):
                 return None
             start, share = _share_before(tokens, start)
             amount *= share
+    elif "/" in words[start + 1 : start + 4] and (fraction := _fraction_at(tokens, start)):
+        end, amount, step = fraction
     elif digits := read_digits(words[start]):
         end, (amount, step) = start + 1, digits
     else:
@@ -160,6 +165,26 @@ def _number_at(tokens: Tokens, start: int) -> Number | None:
         scale, end = SCALES[words[at]], at + 1
         amount, step = _scaled(amount, scale), step * scale
     return Number(start, end, amount, spelled, step)
+
+
+def _is_vague(tokens: Tokens, scale: int) -> bool:
+    """Whether a scale multiplies something unread: "several hundred thousand", "US20 million"."""
+    words, before = tokens.folded, scale - 1
+    while words[before] in SCALES or words[before] == "-":
+        before -= 1
+    unread = words[before] in _VAGUE or (
+        words[before][:1].isalpha() and words[before][-1].isdigit()
+    )
+    return unread and tokens.joined(before, scale + 1)
+
+
+def _fraction_at(tokens: Tokens, start: int) -> tuple[int, float, float] | None:
+    """The end, amount and step of "3/4" or "12-1/2". In "9/11" the slash means something else."""
+    found = _FRACTION.match(tokens.text, tokens.start[start])
+    if not found or int(found[2]) >= (parts := int(found[3])):
+        return None
+    end = start + len(TOKEN.findall(found[0]))
+    return end, int(found[1] or 0) + int(found[2]) / parts, 0.1
 
 
 def _share_before(tokens: Tokens, scale: int) -> tuple[int, float]:

@@ -75,11 +75,19 @@ class Place(Name):
             elif kind in unlisted and value.key.replace(" ", "").isalpha():
                 yield Candidate(start, end, value, f"{kind} unlisted")
         for (start, comma, _, kind, *_), _ in found if self.level == "any" else ():
-            area = broad.get(comma + 1)
+            area, own = broad.get(comma + 1), broad.get(start)
+            if area and own and own.end == comma and not self._lies_in(own.value, area.value):
+                continue  # "Peru, Chile" is a list.
             if area and tokens.folded[comma] == "," and tokens.joined(start, area.end):
                 text, wider = tokens.spell(start, area.end), (area.value, *area.value.wider)
                 value = Value(name_key(text), text, wider=wider)
                 yield Candidate(start, area.end, value, f"{kind} with-area")
+
+    def _lies_in(self, name: Value, area: Value) -> bool:
+        """Whether any place of this name does, as one Washington lies in Iowa."""
+        areas = {place.name for place in self._locate(area.key) if place.level in _BREADTH}
+        inner = (place for place in self._locate(name.key) if place.level != "country")
+        return any({place.region, place.country} & areas for place in inner)
 
     def _wider(self, place: Location) -> tuple[Value, ...]:
         names = ((getattr(place, level), level) for level in _BREADTH)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 from ietool.errors import InputError
+from ietool.text.english import FUNCTION_WORDS
 from ietool.text.tokens import Tokens
 from ietool.text.words import REMEMBERED, tidy
 from ietool.values.numbers import (
@@ -21,12 +21,13 @@ from ietool.values.numbers import (
     without_repeats,
 )
 from ietool.values.protocol import Candidate, Setting, Value, ValueType
+from ietool.values.units import Line, conversion, declared, meanings
 
-_UNIT = re.compile(
-    r"[°%]?[^\W\d_]*(?: ?/ ?[a-z]+| (?:per|an) [a-z]+)?|(?:square|cubic|nautical|degrees?) \w+"
-)
-_SHOUTED = {unit.lower(): unit for unit in "hPa kPa MPa kW MW GW kWh MWh Hz kHz MHz GHz".split()}
-_NOT_UNITS = frozenset("a in at as am pm are us".split())
+_LONGEST = 4
+"""Tokens in a unit, as in "cubic metres per second"."""
+_GOES_ON = re.compile(r"(?i: ?(/ ?|per |an? )(h|hr|hour|min|minute|s|sec|second)\b)|(?<= [A-Z])-\d")
+"""What makes a unit part of something else: "80 km/h" is no length, nor "two F-16s" a heat."""
+_DECADE = re.compile(r"\d+0[sS]")
 
 
 class Quantity(ValueType):
@@ -34,12 +35,16 @@ class Quantity(ValueType):
 
     def __init__(self, setting: Setting, *, unit: str, within: float = 0.0) -> None:
         self.unit, self.within = unit, within
+        stem = unit.lower().removesuffix("s")
+        self.own = {stem, f"{stem}s"} if len(stem) > 3 else {unit.lower()} - FUNCTION_WORDS
+        """The spec's word is a unit, whatever else it may mean."""
         self._line = lru_cache(REMEMBERED)(self._read_unit)
         self.spellings: dict[str, list[str]] = {}
         for pair in setting.slot.alias_pairs:
             for name, other in (pair, pair[::-1]):
                 self.spellings.setdefault(name.lower(), []).append(other)
-        self.target = next(filter(_is_unit, [unit, *self.spellings.get(unit.lower(), ())]), "")
+        longest_first = sorted((unit, *self.spellings.get(unit.lower(), ())), key=len, reverse=True)
+        self.target = next(filter(None, map(declared, longest_first)), "")
         if not self.target:
             raise InputError(
                 f"`{unit}` is not a unit",
@@ -60,31 +65,35 @@ class Quantity(ValueType):
         return without_repeats(tokens, self._amounts(tokens), "native")
 
     def _amounts(self, tokens: Tokens) -> Iterator[Candidate]:
-        words = tokens.folded
         for number in tokens.once(find_numbers):
-            first = number.end + (words[number.end] == "-")
-            for stop in range(first + 3, first, -1):
-                if not words[stop - 1][-1:].isalnum() and words[stop - 1] not in ("%", "°"):
-                    continue
-                if line := self._line(tokens.text[tokens.start[first] : tokens.end[stop - 1]]):
-                    start, _, amount, _, step, bound = signed(tokens, number)
-                    if tokens.joined(start, stop):
-                        slope, offset = line
-                        converted = line != (1, 0)
-                        value = self._value(amount * slope + offset, converted * slope * step / 2)
-                        kind = "converted" if converted else "native"
-                        bound = bound or qualifier(tokens, start, stop)
-                        yield Candidate(start, stop, value, kind, bound)
-                    break
+            start, end, amount, _, step, bound = signed(tokens, number)
+            if found := self._unit_after(tokens, start, end):
+                stop, (slope, offset) = found
+                converted = (slope, offset) != (1, 0)
+                value = self._value(amount * slope + offset, converted * slope * step / 2)
+                kind = "converted" if converted else "native"
+                yield Candidate(start, stop, value, kind, bound or qualifier(tokens, start, stop))
 
-    def _read_unit(self, written: str) -> tuple[float, float] | None:
-        plain = (written := tidy(written)).lower()
-        if plain in _NOT_UNITS or not _UNIT.fullmatch(plain):
-            return None
-        for name in (*self.spellings.get(plain, ()), written, _SHOUTED.get(plain, plain)):
-            if line := _conversion(re.sub("^degrees? ", "", name), self.target):
-                return line
+    def _unit_after(self, tokens: Tokens, start: int, end: int) -> tuple[int, Line] | None:
+        """Where the longest unit after a number stops, and how it converts."""
+        words, text = tokens.folded, tokens.text
+        first = end + (words[end] == "-")
+        for stop in range(first + _LONGEST, first, -1):
+            if not words[stop - 1][-1:].isalnum() and words[stop - 1] not in ("%", "°"):
+                continue
+            if line := self._line(text[tokens.start[first] : (edge := tokens.end[stop - 1])]):
+                if _GOES_ON.match(text, edge) or _DECADE.fullmatch(text, tokens.start[start], edge):
+                    return None
+                return (stop, line) if tokens.joined(start, stop) else None
         return None
+
+    def _read_unit(self, written: str) -> Line | None:
+        """Of two meanings, as "nm" has, the one nearer in size to the slot's unit."""
+        plain = (written := tidy(written)).lower()
+        for names in (self.spellings.get(plain, ()), meanings(written)):
+            if lines := [line for name in names if (line := conversion(name, self.target))]:
+                return min(lines, key=lambda line: abs(math.log(line[0])))
+        return (1, 0) if plain in self.own else None
 
     def _value(self, amount: float, rounding: float) -> Value:
         """A converted amount is printed no more precisely than it was stated."""
@@ -92,26 +101,3 @@ class Quantity(ValueType):
             amount = round(amount, max(0, -round(math.log10(2 * rounding))))
         printed = f"{plain_number(amount)} {self.unit}"
         return Value(printed, printed, amount, max(rounding, self.within))
-
-
-@cache
-def _registry() -> Any:
-    import pint
-
-    return pint.UnitRegistry()
-
-
-def _is_unit(name: str) -> bool:
-    return _conversion(name, name) is not None
-
-
-@lru_cache(1 << 15)
-def _conversion(source: str, target: str) -> tuple[float, float] | None:
-    """The slope and offset that turn one unit into another, if they measure the same thing."""
-    units = _registry()
-    try:
-        unit = units.parse_units(source.replace("nautical ", "nautical_").replace(" an ", " per "))
-        zero, one = (units.Quantity(amount, unit).m_as(target) for amount in (0.0, 1.0))
-    except Exception:  # Prose reaches pint's expression parser, which raises errors of any kind.
-        return None
-    return round(one - zero, 12), round(zero, 9)
