@@ -13,7 +13,7 @@ from ietool import Extractor, InputError
 from ietool.records import Case, Document, Event, Excerpt
 from ietool.specs import compile_text
 from ietool.text import spacy_model, tokens, words
-from ietool.values import count, numbers
+from ietool.values import count, digits
 
 NUMBERS = "two three four five six seven nine ten eleven twelve".split()
 
@@ -85,7 +85,7 @@ def test_dates_in_text(fill, setting, written, expected):
 def test_memory_levels_off_on_words_that_never_repeat():
     spec = 'slot by : ORG\nslot dead : count\nprefer by : "by" @'
     extractor = Extractor.train(compile_text(spec), [])
-    memos = [words._pieces, tokens.word_shape, tokens.word_stem, numbers.read_digits, count.count]
+    memos = [words._pieces, tokens.word_shape, tokens.word_stem, digits.read_digits, count.count]
     assert all(memo.cache_info().maxsize for memo in memos)
 
     def held_after(batch):

@@ -21,17 +21,20 @@ TYPES = [
         "quantity(degC)",
         "code",
     ),
+    "quantity(m)",
     *("place\nuse std.places", "place(region)", "place(country)", "phrase", "known"),
     *("ORG\nalias it : prefixes", "PERSON", "TIME", 'words "car bomb", "bomb"', r"/[A-Z]\d+/"),
 ]
 SAMPLE = """On 24 March 2015 at 3:45 p.m. a car bomb hit an A320 of Acme Inc near Chicago, Illinois.
-John Public said that over 100 people and a boy lost $1.5 million in winds of 185 km/h at -5 °C."""
+John Public said that over 100 people and a boy lost $1.5 million in winds of 185 km/h at -5 °C,
+2 km up."""
 PIECES = [
     *SAMPLE.split(),
     *"""a half dozen hundred thousand million trillion one twenty zero no and to between of from
     several third may May Sept Tuesday last next year month days ago later yesterday 0 00 1 5 10 31
     99 1,200 1.5 0000 9999 2015-03-24 24/3/15 1.2.3 ٤٥ ９ ½ ① ² 1e999 US A Rs € £ % ° per knots mb
-    degrees minus Łódź İ ß ǅ 東京 😀 [1] † 's Inc. U.S.""".split(),
+    degrees minus Łódź İ ß ǅ 東京 😀 [1] † 's Inc. U.S. 000 1,5 3/4 M6 k m quarter or ' 01
+    week earlier before today USD won cent sq km² ft in hour F""".split(),
     *'-–−/.,:()+$"\0\u0301\u200b\u00ad\ud800',
     "9" * 400,
 ]

@@ -16,7 +16,8 @@ from ietool.draft.sample import Sample, Trial, spread
 from ietool.errors import InputError
 from ietool.text.english import FUNCTION_WORDS, MONTHS
 from ietool.text.quoting import quote
-from ietool.values.numbers import plain_number, read_digits
+from ietool.values.digits import read_digits
+from ietool.values.numbers import plain_number
 from ietool.values.units import meanings
 
 DIGITS = r"/\d+/"

@@ -37,6 +37,8 @@ ABBREVIATIONS = _words(
 ALSO_WORDS = _words("no ill mass miss wash ore ark mar rep")
 """In lower case, these abbreviations are ordinary words."""
 
+CURRENCY_SIGNS = frozenset("$€£¥₹₱₩")
+
 NAME_SUFFIXES = _words("jr sr ii iii iv")
 
 # Spelled out, because the names in `calendar` follow the locale.

@@ -6,14 +6,23 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from ietool.text.english import CLAUSE_WORDS, FUNCTION_WORDS, MONTHS
+from ietool.text.english import CLAUSE_WORDS, CURRENCY_SIGNS, FUNCTION_WORDS, MONTHS
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
-from ietool.values.numbers import NUMBER_WORDS, find_numbers, qualifier, read_digits, tokens_of
+from ietool.values.digits import read_digits
+from ietool.values.numbers import (
+    NUMBER_WORDS,
+    find_numbers,
+    qualifier,
+    scaled,
+    short_scale,
+    tokens_of,
+)
 from ietool.values.protocol import Candidate, Setting, Value, ValueType
 
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()
 _FRACTIONS = frozenset(f"{part}{s}" for part in (*_ORDINALS[1:], "quarter") for s in ("", "s"))
+_PLURALS = ("people", "children", "men", "women")
 _IDIOMS = {
     **dict.fromkeys(("no", "no one", "no-one", "nobody", "none"), 0),
     **dict.fromkeys(("sole", "lone", "single", "another"), 1),
@@ -90,16 +99,29 @@ def _modifier(word: str) -> bool:
 def _stated(tokens: Tokens) -> list[Candidate]:
     found = []
     for start, end, amount, spelled, _, bound in tokens.once(find_numbers):
+        kind = "spelled" if spelled else "digits"
+        glued = tokens.folded[end] in ("k", "m") and tokens.gap[end] == Gap.NONE
+        if glued and _before_plural(tokens, end):
+            amount, end, kind = (
+                scaled(amount, short_scale(tokens, end) or 1),
+                end + 1,
+                "short-scale",
+            )
         if _is_count(amount) and not _in_code(tokens, start, end, ranged=bool(bound)):
-            bound, kind = bound or qualifier(tokens, start, end), "spelled" if spelled else "digits"
+            bound = bound or qualifier(tokens, start, end)
             found.append(Candidate(start, end, count(int(amount)), kind, bound))
     for start, end in tokens.find(_IDIOMS):
-        word, following = tokens.folded[start], tokens.folded[end]
+        word = tokens.folded[start]
         # A bare "no" counts only plurals, as in "no deaths".
-        plural = following.isalpha() and following.endswith("s") and not following.endswith("ss")
-        if (word, end - start) != ("no", 1) or (plural and tokens.joined(start, end + 1)):
+        if (word, end - start) != ("no", 1) or _before_plural(tokens, start):
             found.append(Candidate(start, end, count(_IDIOMS[word]), "idiom"))
     return found
+
+
+def _before_plural(tokens: Tokens, at: int) -> bool:
+    word = tokens.folded[at + 1]
+    plural = word.isalpha() and word.endswith("s") and not word.endswith("ss")
+    return (plural or word in _PLURALS) and tokens.joined(at, at + 2)
 
 
 def _is_fraction(tokens: Tokens, at: int) -> bool:
@@ -116,10 +138,16 @@ def _in_code(tokens: Tokens, start: int, end: int, *, ranged: bool) -> bool:
 
     before = words[start - 1] if tokens.joined(start - 1, end) else ""
     after = words[end] if tokens.joined(start, end + 1) else ""
+    if words[start][0].isalpha() and words[start][-1].isdigit():
+        return True
     if gap[end] == Gap.NONE and (after[:1].isalpha() or after == "%"):
         return True
     if tied(end) and ((words[end + 1][:1].isdigit() and not ranged) or words[end + 1] == "year"):
         return True
+    if after == "percent" or (after, words[end + 1]) == ("per", "cent"):
+        return True
+    if tied(end) and (words[end + 1] in _FRACTIONS or words[end + 1] in ("first", "second")):
+        return words[end + 1] != "second" or words[end - 1].endswith("ty")
     if after in ("a.m.", "p.m.") or (after and _is_fraction(tokens, end + tied(end))):
         return True
     if before in MONTHS and before != "may":
@@ -128,7 +156,7 @@ def _in_code(tokens: Tokens, start: int, end: int, *, ranged: bool) -> bool:
         return True
     if tied(start - 1) and not ranged:
         return words[start - 2][-1:].isalnum() and words[start][0].isdigit()
-    return before in ("$", "£", "€")
+    return before in CURRENCY_SIGNS
 
 
 def _sums(tokens: Tokens, terms: list[Candidate]) -> Iterator[Candidate]:

@@ -7,47 +7,31 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
-import numpy as np
-
-from ielang.plan import DateOrder
-from ietool.text.english import MONTHS, WEEKDAYS
+from ietool.text.english import WEEKDAYS
 from ietool.text.tokens import Tokens
 from ietool.values.numbers import find_numbers, tokens_of
 from ietool.values.protocol import Candidate, Closeness, Setting, Value, ValueType
+from ietool.values.written_dates import Written, written_dates
 
 _FROM_TODAY = {
     **dict.fromkeys(("today", "tonight", "overnight"), 0),
     **dict.fromkeys(("this morning", "this afternoon", "this evening"), 0),
     **{"yesterday": -1, "last night": -1, "tomorrow": 1},
+    **{"day before yesterday": -2, "day after tomorrow": 2},
 }
 _FROM_LAST_DATE = {
     **dict.fromkeys(("that day", "same day", "that night", "hours later"), 0),
-    **dict.fromkeys(("next day", "following day", "next morning", "a day later"), 1),
+    **dict.fromkeys(("next day", "following day", "next morning"), 1),
     **dict.fromkeys(("previous day", "day before"), -1),
 }
-_YEAR = re.compile(r"(1[5-9]|20|21)\d\d")
+_DAYS = {"day": 1, "days": 1, "week": 7, "weeks": 7}
+_YEARS = {"last": -1, "this": 0, "next": 1}
 _ISO = re.compile(r"(?:(\d{4})|-(?=-))(?:-(\d\d)(?:-(\d\d))?)?")
-_NUMERIC = re.compile(r"(\d{1,4})([-/.‐‑‒–−])(\d{1,2})\2(\d{1,4})(?![\d/])")
-_DAY_AND_YEAR = re.compile(rf"(\d\d?),({_YEAR.pattern})")
-_SUFFIXES = ("st", "nd", "rd", "th")
-_CLOCKS = frozenset("utc gmt z hours hrs bst cet ist jst hkt est edt cst cdt pst pdt".split())
-"""Before one of these, 1800 is a time of day."""
 _ELSEWHEN = frozenset("since until than surpassed behind equivalent".split())
 """Soon after one of these, a year is seldom the year of the story."""
 _AHEAD = 30
 """How many days after its document a date with no year may lie."""
-
-
-class _Written(NamedTuple):
-    """A calendar date as the text has it. A missing part is zero."""
-
-    start: int
-    end: int
-    year: int
-    month: int
-    day: int
 
 
 class Date(ValueType):
@@ -67,9 +51,7 @@ class Date(ValueType):
         return {part: Closeness.PART for part in parts if part not in (key, "-")}
 
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
-        written = sorted([*_numeric(tokens, self.order), *_named(tokens)])
-        written = sorted([*written, *_years(tokens, written)])
-        stated = list(_resolve(tokens, written))
+        stated = list(_resolve(tokens, written_dates(tokens, self.order)))
         yield from stated
         # The weekday of "Tuesday, March 3" need not be the last one.
         spoken_for = {
@@ -96,83 +78,10 @@ def _day(ordinal: float) -> Value | None:
     return _value(*datetime.date.fromordinal(int(ordinal)).timetuple()[:3]) if inside else None
 
 
-def _numeric(tokens: Tokens, order: DateOrder | None) -> Iterator[_Written]:
-    """An ambiguous 3/4/2012 is passed over unless the spec gives the order."""
-    words = tokens.folded
-    slashed = np.roll(tokens.among({"/", "-"}), -1) | tokens.where(
-        lambda word: word.count(".") == 2
-    )
-    for start in np.flatnonzero(slashed & tokens.where(lambda w: w[:1].isdecimal())).tolist():
-        if not (found := _NUMERIC.match(tokens.text, tokens.start[start])):
-            continue
-        first, middle, last = int(found[1]), int(found[3]), int(found[4])
-        end = start + (1 if "." in words[start] else 5)
-        if not tokens.joined(start, end):
-            continue
-        if len(found[1]) == 4:
-            yield _Written(start, end, first, middle, last)
-        elif len(found[4]) in (2, 4) and (order or first == middle or max(first, middle) > 12):
-            day_first = first > 12 or (middle <= 12 and order == "day_first")
-            year = last if last > 99 else last + (2000 if last < 69 else 1900)
-            yield _Written(start, end, year, *((middle, first) if day_first else (first, middle)))
-
-
-def _named(tokens: Tokens) -> Iterator[_Written]:
-    """Dates with a month's name: 24 March 2015, March 24th, Mar. 2015, 24-26 March."""
-    for month in np.flatnonzero(tokens.among(MONTHS)).tolist():
-        is_verb = tokens.words[tokens.word[month]] in ("may", "march", "mar")
-        for date in _around_month(tokens, month):
-            if date.year or (date.day and not is_verb):
-                yield date
-
-
-def _around_month(tokens: Tokens, month: int) -> Iterator[_Written]:
-    words, number = tokens.folded, MONTHS[tokens.folded[month]]
-
-    def near(at: int) -> str:
-        return words[at] if tokens.sentence[at] == tokens.sentence[month] else ""
-
-    def day_at(at: int) -> int:
-        return int(words[at]) if len(near(at)) <= 2 and near(at).isdecimal() else 0
-
-    def year_at(at: int) -> tuple[int, int]:
-        """The year that follows, if one does, and where the date ends."""
-        year = at + (near(at) in (",", "of", "-"))
-        return (int(words[year]), year + 1) if _YEAR.fullmatch(near(year)) else (0, at)
-
-    after = month + 1 + (near(month + 1) == "." and len(words[month]) <= 4)
-    before = month - 1 - (near(month - 1) in ("of", "-"))
-    before -= near(before) in _SUFFIXES
-    if both := _DAY_AND_YEAR.fullmatch(near(after)):
-        yield _Written(month, after + 1, int(both[2]), number, int(both[1]))
-    elif (day := day_at(after)) and near(after + 1) != ":":
-        first = after + 1 + (near(after + 1) in _SUFFIXES)
-        if near(first) == "-" and (last := day_at(first + 1)) > day:
-            year, end = year_at(first + 2)
-            yield _Written(month, first, year, number, day)
-            yield _Written(first + 1, end, year, number, last)
-        else:
-            year, end = year_at(first)
-            yield _Written(month, end, year, number, day)
-    else:
-        year, end = year_at(after)
-        day, end = day_at(before), end if year else month + 1
-        if near(before - 1) == "-" and 0 < day_at(before - 2) < day:
-            yield _Written(before - 2, before - 1, year, number, day_at(before - 2))
-        yield _Written(before if day else month, end, year, number, day)
-
-
-def _years(tokens: Tokens, written: list[_Written]) -> Iterator[_Written]:
-    taken = {at for date in written for at in range(date.start, date.end)}
-    for at in np.flatnonzero(tokens.where(_YEAR.fullmatch)).tolist():
-        if at not in taken and tokens.folded[at + 1] not in _CLOCKS:
-            yield _Written(at, at + 1, int(tokens.folded[at]), 0, 0)
-
-
-def _resolve(tokens: Tokens, written: list[_Written]) -> Iterator[Candidate]:
+def _resolve(tokens: Tokens, written: list[Written]) -> Iterator[Candidate]:
     """A missing year comes from the document's date, or else from the years in its text."""
     first_token, _ = tokens.document_bounds
-    dated: dict[int, list[_Written]] = defaultdict(list)
+    dated: dict[int, list[Written]] = defaultdict(list)
     for date in written:
         if date.year:
             dated[first_token[date.start]].append(date)
@@ -181,6 +90,8 @@ def _resolve(tokens: Tokens, written: list[_Written]) -> Iterator[Candidate]:
         today = tokens.document_of(start).date
         if year:
             readings = [(year, "full" if day else "month" if month else "year")]
+        elif today and (named := _named_year(tokens, end)):
+            readings, end = [(today.year + named[0], "dated")], named[1]
         elif today:
             ahead = (month - today.month) * 30.5 + day - today.day
             readings = [(today.year - (ahead > _AHEAD) + (ahead < _AHEAD - 365), "dated")]
@@ -192,7 +103,14 @@ def _resolve(tokens: Tokens, written: list[_Written]) -> Iterator[Candidate]:
                 yield Candidate(start, end, value, kind)
 
 
-def _likely_years(tokens: Tokens, dated: list[_Written], month: int) -> list[int]:
+def _named_year(tokens: Tokens, at: int) -> tuple[int, int] | None:
+    """For "last year" after a date: how many years from the document's it is, and its end."""
+    words, first = tokens.folded, at + (tokens.folded[at] == "of")
+    named = words[first] in _YEARS and words[first + 1] == "year"
+    return (_YEARS[words[first]], first + 2) if named and tokens.joined(at - 1, first + 2) else None
+
+
+def _likely_years(tokens: Tokens, dated: list[Written], month: int) -> list[int]:
     """The dates of a document vote on the year of a month that it names without one."""
     votes: dict[int, float] = defaultdict(float)
     opening = True
@@ -210,12 +128,12 @@ def _likely_years(tokens: Tokens, dated: list[_Written], month: int) -> list[int
     return sorted(votes, key=lambda year: -votes[year])[:2] or [0]
 
 
-def _elsewhen(tokens: Tokens, date: _Written) -> bool:
+def _elsewhen(tokens: Tokens, date: Written) -> bool:
     first = max(date.start - 8, tokens.sentence_start[tokens.sentence[date.start]])
     return not _ELSEWHEN.isdisjoint(tokens.folded[first : date.start])
 
 
-def _season(tokens: Tokens, date: _Written) -> bool:
+def _season(tokens: Tokens, date: Written) -> bool:
     """Whether a year opens a span such as 2002-03, in which May is May 2003."""
     dash, other = tokens.folded[date.end : date.end + 2]
     return dash == "-" and other in (str(date.year + 1), str(date.year + 1)[2:])
@@ -224,7 +142,7 @@ def _season(tokens: Tokens, date: _Written) -> bool:
 def _from_today(tokens: Tokens) -> Iterator[Candidate]:
     words = tokens.folded
     for start, end in tokens.find([*WEEKDAYS, *_FROM_TODAY]):
-        if not (today := tokens.document_of(start).date):
+        if not (today := tokens.document_of(start).date) or _in_phrase(tokens, start):
             continue
         if words[start] in WEEKDAYS:
             shift = -((today.weekday() - WEEKDAYS[words[start]]) % 7)
@@ -242,6 +160,17 @@ def _from_today(tokens: Tokens) -> Iterator[Candidate]:
             yield Candidate(start, end, value, "ago")
 
 
+def _in_phrase(tokens: Tokens, at: int) -> bool:
+    """The "Today" of "USA Today" is no day, nor the last word of "the day before yesterday"."""
+    words = tokens.folded
+    if " ".join(words[at - 2 : at + 1]) in _FROM_TODAY:
+        return tokens.joined(at - 2, at + 1)
+    titled = (
+        words[at] == "today" and tokens.spell(at, at + 1) == "Today" and words[at - 1].isalpha()
+    )
+    return titled and tokens.joined(at - 1, at + 1) and not tokens.shouting[at]
+
+
 def _last_period(tokens: Tokens) -> Iterator[Candidate]:
     for start, end in tokens.find(("last month", "last year")):
         if today := tokens.document_of(start).date:
@@ -257,8 +186,10 @@ def _from_last_date(tokens: Tokens, stated: list[Candidate]) -> Iterator[Candida
         *(
             (s, e, _FROM_LAST_DATE[" ".join(tokens.folded[s:e])])
             for s, e in tokens.find(_FROM_LAST_DATE)
+            if tokens.folded[e] != "yesterday"
         ),
         *_stretches(tokens, "later"),
+        *((start, end, -days) for start, end, days in _stretches(tokens, "earlier")),
     ]
     dates = {c.start: c.value for c in stated if c.kind != "other-year"}
     last, last_at = None, 0
@@ -272,12 +203,9 @@ def _from_last_date(tokens: Tokens, stated: list[Candidate]) -> Iterator[Candida
 
 
 def _stretches(tokens: Tokens, word: str) -> Iterator[tuple[int, int, int]]:
-    """The spans of "three days <word>", and their lengths in days."""
+    """The spans of "three days <word>" and "a week <word>", and their lengths in days."""
     words = tokens.folded
-    for start, end, amount, *_ in tokens.once(find_numbers):
-        if (
-            words[end + 1] == word
-            and words[end] in ("day", "days")
-            and tokens.joined(start, end + 2)
-        ):
-            yield start, end + 2, int(amount)
+    ones = ((start, start + 1, 1) for start, _ in tokens.find((f"a day {word}", f"a week {word}")))
+    for start, end, amount in (*(number[:3] for number in tokens.once(find_numbers)), *ones):
+        if words[end + 1] == word and words[end] in _DAYS and tokens.joined(start, end + 2):
+            yield start, end + 2, int(amount * _DAYS[words[end]])

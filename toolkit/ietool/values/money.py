@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import re
+import string
 from collections.abc import Iterator
 
+from ietool.text.english import CURRENCY_SIGNS
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
-from ietool.text.words import folded_words
+from ietool.text.words import fold, folded_words
 from ietool.values.numbers import (
+    SCALES,
     Number,
     find_numbers,
     plain_number,
     qualifier,
+    scaled,
+    short_scale,
     tokens_of,
     without_repeats,
 )
@@ -40,7 +45,6 @@ _NAMES = {
 _SHARED = ("$", "¥")
 """Signs of several currencies. A name after the amount says which."""
 _PRICE_YEAR = re.compile(r"(19|20)\d\d")
-_SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9}
 
 
 class Money(ValueType):
@@ -57,6 +61,7 @@ class Money(ValueType):
             for name, other in (pair, pair[::-1]):
                 if code := self.codes.get(folded_words(other)):
                     self.codes.setdefault(folded_words(name), code)
+        self.marks = {name[0] if name[-1] == "." else name[-1] for name in self.codes if name}
 
     def read(self, text: str) -> Value | None:
         tokens = tokens_of(text)
@@ -69,17 +74,25 @@ class Money(ValueType):
         return without_repeats(tokens, self._amounts(tokens), self.currency)
 
     def _amounts(self, tokens: Tokens) -> Iterator[Candidate]:
-        reach = 0
+        reach, marks = 0, tokens.where(self._is_mark).cumsum().data
         for number in tokens.once(find_numbers):
-            if number.start >= reach and (found := self._amount(tokens, number)):
+            near = marks[number.end + 3] > marks[number.start - 5]
+            if near and number.start >= reach and (found := self._amount(tokens, number)):
                 reach = found.end
                 yield found
 
+    def _is_mark(self, word: str) -> bool:
+        """Whether it ends some currency's sign or name. Most numbers are near no such word."""
+        return fold(word).rstrip(string.digits) in self.marks
+
     def _amount(self, tokens: Tokens, number: Number) -> Candidate | None:
         words, (first, end, amount, _, _, bound) = tokens.folded, number
-        if words[end] in _SHORT_SCALES and tokens.gap[end] == Gap.NONE:
-            amount, end = amount * _SHORT_SCALES[words[end]], end + 1
         start, code = self._sign_before(tokens, first)
+        glued = tokens.gap[end] == Gap.NONE
+        if (scale := short_scale(tokens, end)) and (glued or (code and words[end + 1] != "-")):
+            amount, end = scaled(amount, scale), end + 1
+        elif bound == "at least" and words[end - 1] not in SCALES:  # As in "$5-10m".
+            amount *= short_scale(tokens, end + 2 + (words[end + 1] in CURRENCY_SIGNS)) or 1
         stop, named = self._name_after(tokens, end, large=amount >= 1e5)
         if named and not (code and words[end] == "won"):  # As in "$500 won at cards".
             shared = first - start == 1 and words[start] in _SHARED
@@ -93,6 +106,8 @@ class Money(ValueType):
 
     def _sign_before(self, tokens: Tokens, number: int) -> tuple[int, str | None]:
         """Where a sign starts, and its currency. "A $5" is not "A$5", nor is "TT$5" a plain $5."""
+        if code := self.codes.get((tokens.folded[number].rstrip(string.digits),)):
+            return number, code  # As in "PHP4.4 million".
         for start in (number - 2, number - 1):
             if not tokens.joined(start, number + 1):
                 continue
@@ -117,7 +132,8 @@ class Money(ValueType):
             if name in self.codes and tokens.joined(at - 1, stop):
                 leads = words[stop][:1].isdecimal() and tokens.joined(at, stop + 1)
                 if len(name[-1]) > 1 or (name[-1] in "€£" and not leads):
-                    return stop, None if words[stop] in ("cent", "cents") else self.codes[name]
+                    small = words[stop] in ("cent", "cents") and tokens.joined(at, stop + 1)
+                    return stop, None if small else self.codes[name]
         return at, None
 
 

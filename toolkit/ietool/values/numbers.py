@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from text_to_num import text2num
 from ietool.records import Case, Document, Event, Excerpt
 from ietool.text.sentences import Gap
 from ietool.text.tokens import MARGIN, Tokens
-from ietool.text.words import TOKEN
+from ietool.values.digits import digits_at
 from ietool.values.protocol import Candidate
 from ietool.values.ranges import is_range
 
@@ -25,9 +24,19 @@ NUMBER_WORDS = frozenset(
 SCALES = {
     **{"dozen": 12.0, "hundred": 100.0, "thousand": 1e3},
     **{"lakh": 1e5, "lakhs": 1e5, "crore": 1e7, "crores": 1e7},
-    **dict.fromkeys(("million", "mln"), 1e6),
+    **dict.fromkeys(("million", "mln", "mn"), 1e6),
     **dict.fromkeys(("billion", "bln", "bn"), 1e9),
-    "trillion": 1e12,
+    **dict.fromkeys(("trillion", "trn"), 1e12),
+}
+_SHORT_SCALES = {
+    "k": 1e3,
+    "m": 1e6,
+    "mm": 1e6,
+    "mil": 1e6,
+    "b": 1e9,
+    "bil": 1e9,
+    "t": 1e12,
+    "tn": 1e12,
 }
 _BEFORE = {
     "at least": "at least,more than,over,above,in excess of,upwards of,no fewer than,"
@@ -45,8 +54,12 @@ _AFTER = {
     **dict.fromkeys((("or", "fewer"), ("or", "less")), "up to"),
 }
 _VAGUE = frozenset({"several", "few", "many", "couple", "multi"})
-_GROUPED = re.compile(r"\d{1,3}(,\d\d)*([,\s]\d{3})+(\.\d+)?|\d{1,18}(\.\d{1,18})?")
-_FRACTION = re.compile(r"(?<![/\d])(?:([0-9]{1,3})[ -])?([1-7])/([2348])(?![\w/]|[.,-]\d)")
+_SHARES = {
+    **{"three quarters of a": 0.75, "three - quarters of a": 0.75},
+    **{"a quarter of a": 0.25, "quarter of a": 0.25, "a quarter": 0.25, "quarter -": 0.25},
+    **{"half a": 0.5, "half -": 0.5, "half": 0.5, "a": 1},
+}
+"""What may stand before a scale, longest first."""
 
 
 class Number(NamedTuple):
@@ -67,6 +80,8 @@ def find_numbers(tokens: Tokens) -> list[Number]:
     numbers: list[Number] = []
     for start in np.flatnonzero(begins).tolist():
         if (not numbers or start >= numbers[-1].end) and (number := _number_at(tokens, start)):
+            if numbers and number.start < numbers[-1].end:
+                numbers.pop()  # The "three" of "three quarters of a million".
             if numbers and number.start - numbers[-1].end <= 2:
                 numbers[-1], number = _as_range(tokens, numbers[-1], number)
             numbers.append(number)
@@ -128,42 +143,34 @@ def plain_number(amount: float) -> str:
     return np.format_float_positional(round(amount, 6), trim="-")
 
 
-@lru_cache(4096)
-def read_digits(word: str) -> tuple[float, float] | None:
-    """The amount that a token of digits states, and its step."""
-    if len(word) > 30 or not _GROUPED.fullmatch(word):
-        return None
-    digits = re.sub(r"[,\s]", "", word)
-    whole, _, fraction = digits.partition(".")
-    zeros = min(len(whole) - len(whole.rstrip("0")), 1)
-    return float(digits), 10.0 ** (-len(fraction) if fraction else zeros)
+def short_scale(tokens: Tokens, at: int) -> float | None:
+    """What the "m" of "5m" multiplies by, if it is a scale. Only a type can tell."""
+    return _SHORT_SCALES.get(tokens.folded[at]) if tokens.joined(at - 1, at + 1) else None
 
 
 def _number_at(tokens: Tokens, start: int) -> Number | None:
     words = tokens.folded
-    spelled = not words[start][0].isdecimal()
-    if spelled:
-        end, amount = _spelled_at(tokens, start)
-        step = 1.0
+    spelled, whole = not words[start][0].isdecimal(), 1.0
+    if not spelled:
+        if not (digits := digits_at(tokens, start)):
+            return None
+        start, end, amount, step = digits
+    else:
+        (end, amount), step = _spelled_at(tokens, start), 1.0
+        whole = SCALES.get(words[end - 1], 1.0)
         if words[start] in SCALES:
             if _is_vague(tokens, start):
                 return None
             start, share = _share_before(tokens, start)
             amount *= share
-    elif "/" in words[start + 1 : start + 4] and (fraction := _fraction_at(tokens, start)):
-        end, amount, step = fraction
-    elif digits := read_digits(words[start]):
-        end, (amount, step) = start + 1, digits
-    else:
-        return None
     if words[end : end + 3] == ["and", "a", "half"] and tokens.joined(start, end + 3):
-        amount, step, end = amount + 0.5, 0.5, end + 3
+        amount, step, end = amount + whole / 2, whole / 2, end + 3
     scale = 1.0
     while SCALES.get(words[at := end + (words[end] == "-")], 0) > scale:
         if not tokens.joined(start, at + 1):
             break
         scale, end = SCALES[words[at]], at + 1
-        amount, step = _scaled(amount, scale), step * scale
+        amount, step = scaled(amount, scale), step * scale
     return Number(start, end, amount, spelled, step)
 
 
@@ -178,34 +185,27 @@ def _is_vague(tokens: Tokens, scale: int) -> bool:
     return unread and tokens.joined(before, scale + 1)
 
 
-def _fraction_at(tokens: Tokens, start: int) -> tuple[int, float, float] | None:
-    """The end, amount and step of "3/4" or "12-1/2". In "9/11" the slash means something else."""
-    found = _FRACTION.match(tokens.text, tokens.start[start])
-    if not found or int(found[2]) >= (parts := int(found[3])):
-        return None
-    end = start + len(TOKEN.findall(found[0]))
-    return end, int(found[1] or 0) + int(found[2]) / parts, 0.1
-
-
 def _share_before(tokens: Tokens, scale: int) -> tuple[int, float]:
     """Where "a dozen" or "half a dozen" starts, and how much of a dozen it is."""
-    for lead, share in ((["half", "a"], 0.5), (["half", "-"], 0.5), (["half"], 0.5), (["a"], 1)):
-        start = scale - len(lead)
-        if tokens.folded[start:scale] == lead and tokens.joined(start, scale + 1):
+    for lead, share in _SHARES.items():
+        start = scale - len(lead.split())
+        if tokens.folded[start:scale] == lead.split() and tokens.joined(start, scale + 1):
             return start, share
     return scale, 1
 
 
-def _scaled(amount: float, scale: float) -> float:
+def scaled(amount: float, scale: float) -> float:
     """In binary, 8.2 million is not a whole number."""
     return float(f"{amount * scale:.15g}")
 
 
 def _as_range(tokens: Tokens, first: Number, second: Number) -> tuple[Number, Number]:
-    """Marks the ends of a range. They share the scale in "2 to 3 million"."""
+    """Marks the ends of a range. They share the scale in "2 to 3 million" and "2 or 3 million"."""
     low, scale = first, SCALES.get(tokens.folded[second.end - 1], 1)
     if tokens.folded[first.end - 1] not in SCALES and first.amount * scale < second.amount:
-        low = first._replace(amount=_scaled(first.amount, scale), step=first.step * scale)
+        low = first._replace(amount=scaled(first.amount, scale), step=first.step * scale)
+    if tokens.folded[first.end : second.start] == ["or"] and second.amount <= 2 * low.amount:
+        return low, second
     if first.bound or not is_range(tokens, low, second):
         return first, second
     return low._replace(bound="at least"), second._replace(bound="up to")

@@ -6,28 +6,38 @@ import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from ietool.errors import InputError
-from ietool.text.english import FUNCTION_WORDS
+from ietool.text.english import CURRENCY_SIGNS, FUNCTION_WORDS
 from ietool.text.tokens import Tokens
-from ietool.text.words import REMEMBERED, tidy
+from ietool.text.words import REMEMBERED, folded_words, tidy
+from ietool.values.digits import read_digits
 from ietool.values.numbers import (
     find_numbers,
     plain_number,
     qualifier,
-    read_digits,
     signed,
     tokens_of,
     without_repeats,
 )
 from ietool.values.protocol import Candidate, Setting, Value, ValueType
-from ietool.values.units import Line, conversion, declared, meanings
+from ietool.values.units import Line, conversion, declared, may_open, meanings
 
 _LONGEST = 4
 """Tokens in a unit, as in "cubic metres per second"."""
 _GOES_ON = re.compile(r"(?i: ?(/ ?|per |an? )(h|hr|hour|min|minute|s|sec|second)\b)|(?<= [A-Z])-\d")
 """What makes a unit part of something else: "80 km/h" is no length, nor "two F-16s" a heat."""
 _DECADE = re.compile(r"\d+0[sS]")
+
+
+class _Measure(NamedTuple):
+    start: int
+    stop: int
+    amount: float
+    step: float
+    line: Line
+    bound: str | None
 
 
 class Quantity(ValueType):
@@ -43,6 +53,9 @@ class Quantity(ValueType):
         for pair in setting.slot.alias_pairs:
             for name, other in (pair, pair[::-1]):
                 self.spellings.setdefault(name.lower(), []).append(other)
+        self.openers = {
+            word for name in (*self.own, *self.spellings) for word in folded_words(name)
+        }
         longest_first = sorted((unit, *self.spellings.get(unit.lower(), ())), key=len, reverse=True)
         self.target = next(filter(None, map(declared, longest_first)), "")
         if not self.target:
@@ -65,21 +78,36 @@ class Quantity(ValueType):
         return without_repeats(tokens, self._amounts(tokens), "native")
 
     def _amounts(self, tokens: Tokens) -> Iterator[Candidate]:
+        for start, stop, amount, step, (slope, offset), bound in self._measures(tokens):
+            converted = (slope, offset) != (1, 0)
+            value = self._value(amount * slope + offset, converted * slope * step / 2)
+            kind = "converted" if converted else "native"
+            yield Candidate(start, stop, value, kind, bound or qualifier(tokens, start, stop))
+
+    def _measures(self, tokens: Tokens) -> list[_Measure]:
+        found: list[_Measure] = []
         for number in tokens.once(find_numbers):
             start, end, amount, _, step, bound = signed(tokens, number)
-            if found := self._unit_after(tokens, start, end):
-                stop, (slope, offset) = found
-                converted = (slope, offset) != (1, 0)
-                value = self._value(amount * slope + offset, converted * slope * step / 2)
-                kind = "converted" if converted else "native"
-                yield Candidate(start, stop, value, kind, bound or qualifier(tokens, start, stop))
+            priced = tokens.folded[start - 1] in CURRENCY_SIGNS and tokens.joined(start - 1, end)
+            if not priced and (unit := self._unit_after(tokens, start, end)):
+                measure = _Measure(start, unit[0], amount, step, unit[1], bound)
+                if found and (whole := _added(tokens, found[-1], measure)):
+                    found[-1] = whole
+                else:
+                    found.append(measure)
+        return found
 
     def _unit_after(self, tokens: Tokens, start: int, end: int) -> tuple[int, Line] | None:
         """Where the longest unit after a number stops, and how it converts."""
         words, text = tokens.folded, tokens.text
         first = end + (words[end] == "-")
+        if words[first] not in self.openers and not may_open(tokens.words[tokens.word[first]]):
+            return None
         for stop in range(first + _LONGEST, first, -1):
             if not words[stop - 1][-1:].isalnum() and words[stop - 1] not in ("%", "°"):
+                continue
+            goes_on = words[stop] not in "().,;" and tokens.joined(start, stop + 1)
+            if words[stop - 1] == "in" and goes_on:  # It means inches only before a mark.
                 continue
             if line := self._line(text[tokens.start[first] : (edge := tokens.end[stop - 1])]):
                 if _GOES_ON.match(text, edge) or _DECADE.fullmatch(text, tokens.start[start], edge):
@@ -101,3 +129,14 @@ class Quantity(ValueType):
             amount = round(amount, max(0, -round(math.log10(2 * rounding))))
         printed = f"{plain_number(amount)} {self.unit}"
         return Value(printed, printed, amount, max(rounding, self.within))
+
+
+def _added(tokens: Tokens, large: _Measure, small: _Measure) -> _Measure | None:
+    """The sum of "5 ft 6 in" or "two hours and ten minutes", in the smaller unit."""
+    parts = round(large.line[0] / small.line[0], 6)
+    follows = small.start - large.stop == (tokens.folded[large.stop] == "and")
+    fits = parts.is_integer() and 0 < small.amount < parts <= 60
+    if follows and fits and tokens.joined(large.start, small.stop):
+        amount = large.amount * parts + small.amount
+        return small._replace(start=large.start, amount=amount, step=min(small.step, 1))
+    return None

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ietool.text.english import CURRENCY_SIGNS
 from ietool.text.sentences import Gap
 
 if TYPE_CHECKING:
     from ietool.text.tokens import Tokens
     from ietool.values.numbers import Number
 
-_SIGNS = frozenset("$€£¥₹")
-
 
 def is_range(tokens: Tokens, low: Number, high: Number) -> bool:
     words = tokens.folded
-    if high.start - low.end != 1 + (words[high.start - 1] in _SIGNS) or low.amount >= high.amount:
+    if (
+        high.start - low.end != 1 + (words[high.start - 1] in CURRENCY_SIGNS)
+        or low.amount >= high.amount
+    ):
         return False
-    before = low.start - 1 - (words[low.start - 1] in _SIGNS)
+    before = low.start - 1 - (words[low.start - 1] in CURRENCY_SIGNS)
     match words[low.end]:
         case "and":
             linked = words[before] == "between"

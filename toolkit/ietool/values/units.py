@@ -14,7 +14,7 @@ Line = tuple[float, float]
 """The slope and offset that turn one unit into another."""
 
 _SHORT_FORMS = """
-    mm cm m km kms nm µm μm ft yd yds mi nmi NM=nmi nm=nmi AU=au ly ha
+    mm cm m km kms nm µm μm in ft yd yds mi nmi NM=nmi nm=nmi AU=au ly ha
     mg g kg kgs kilo=kg kilos=kg t mt=t MT=t Mt Gt lb lbs oz ozs ml ML cl L cc gal bbl
     ms s sec secs min mins h hr hrs yr yrs mph kph kmh=kph kmph=kph kn kt kts fps rpm
     Pa hPa kPa MPa mbar mbars psi atm inHg mmHg N kN
@@ -32,15 +32,23 @@ _INNER_CAPITAL = re.compile(r"[a-zµμMGT][A-Z][a-z]*(?<!s)")
 """No word or acronym looks like "kBq"."""
 _PER = re.compile(r" ?/ ?| (?:per|an) ", re.IGNORECASE)
 _TERM = re.compile(r"(?:(square|sq\.?) |(cubic|cu\.?) )?([^\d ]+?)([23²³])?", re.IGNORECASE)
+_KINDS = "nautical metric short long light fluid troy watt".split()
+_OPENERS = frozenset({*_KINDS, *"per square sq cubic cu º".split()})
 _PHRASES = {
     re.compile(phrase, re.IGNORECASE): plain
     for phrase, plain in {
         r"per ?cent\b": "%",
         r"(?:degrees? |[°º] ?)(?=[cf]$|celsius|centigrade|fahrenheit|kelvin)": "",
         r"metric[ -]tonne": "tonne",
-        r"(nautical|metric|short|long|light|fluid|troy|watt)[ -]": r"\1_",
+        rf"({'|'.join(_KINDS)})[ -]": r"\1_",
     }.items()
 }
+
+
+@lru_cache(1 << 15)
+def may_open(word: str) -> bool:
+    """Whether a unit can start with this word. Few that follow a number do."""
+    return word.lower() in _OPENERS or any(meanings(word))
 
 
 def meanings(written: str) -> Iterator[str]:
@@ -51,7 +59,6 @@ def meanings(written: str) -> Iterator[str]:
         yield from map(" / ".join, product(*map(_term, terms)))
 
 
-@lru_cache(1 << 15)
 def _term(written: str) -> list[str]:
     if not (found := _TERM.fullmatch(written)):
         return []
