@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 import sqlite3
+import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import cache, lru_cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -48,7 +50,7 @@ def listed(keys: Iterable[str]) -> set[str]:
 
 @cache
 def _index() -> sqlite3.Connection:
-    path = spacy_model.home() / "gazetteer-1.sqlite"
+    path = spacy_model.home() / "gazetteer-2.sqlite"
     if not path.exists():
         with atomic_file(path) as draft:
             _build(draft)
@@ -104,13 +106,12 @@ def _places() -> Iterator[tuple[str, Location]]:
             size = sum(place.population for place in places)
             inside = (region, places[0].country, *_middle(places))
             yield region, Location(identity, region, "region", size, *inside)
+    other_names = tomllib.loads(files(__package__).joinpath("countries.toml").read_text("utf-8"))
     for code, entry in source.get_countries().items():
         places = [place for (c, _), some in members.items() if c == code for place in some]
         name, size = countries[code], entry["population"]
-        yield (
-            name,
-            Location(str(entry["geonameid"]), name, "country", size, "", name, *_middle(places)),
-        )
+        place = Location(str(entry["geonameid"]), name, "country", size, "", name, *_middle(places))
+        yield from ((each, place) for each in (name, *other_names.get(code, ())))
     for county in source.get_us_counties():
         if state := states.get(county["state"]):
             inside = (state["name"], countries["US"], None, None)

@@ -9,7 +9,14 @@ import numpy as np
 
 from ietool.arrays import Flags, Ints
 from ietool.runtime.cache import State
-from ietool.text.english import ABBREVIATIONS, FUNCTION_WORDS, MONTHS, NAME_JOINERS, WEEKDAYS
+from ietool.text.english import (
+    ABBREVIATIONS,
+    FUNCTION_WORDS,
+    MONTHS,
+    NAME_JOINERS,
+    PREPOSITIONS,
+    WEEKDAYS,
+)
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
 from ietool.text.words import key_of_words, name_key, tidy
@@ -19,6 +26,8 @@ LONGEST = 9
 """Tokens in a name, punctuation included."""
 
 _KINDS = ("inner", "head", "tail", "whole")
+_LINKS = frozenset({"for", *map(str.title, PREPOSITIONS)})
+"""As in "Centers for Disease Control" and "Doctors Without Borders"."""
 
 
 def name(text: str) -> Value | None:
@@ -80,8 +89,13 @@ def _spans(tokens: Tokens) -> Ints:
     hyphen = tokens.among({"-", "/"}) & glued & np.roll(glued, -1)
     word = opener | digits
     dot = tokens.among({"."}) & np.roll(tokens.among(ABBREVIATIONS) | tokens.where(_initial), 1)
+    prefix, suffix = _affixes(tokens, opener, hyphen)
+    linking = tokens.where(_LINKS.__contains__) & ~tokens.shouting
     inside = (
         word
+        | suffix
+        | np.roll(suffix, -1)
+        | linking
         | hyphen
         | dot
         | (np.roll(hyphen, 1) & np.roll(hyphen, -1))
@@ -91,8 +105,8 @@ def _spans(tokens: Tokens) -> Ints:
     # A name neither starts nor stops in the middle of a code such as 737-800 or 747SP.
     tied = glued & word & np.roll(word, 1)
     tied |= np.roll(hyphen, 1) & np.roll(word, 2) & (digits | (word & np.roll(digits, 2)))
-    can_start = (opener | digits & np.roll(tied & opener, -1)) & ~tied
-    can_end = word & ~np.roll(tied, -1) & ~(np.roll(hyphen, -1) & np.roll(tied, -2))
+    can_start = (opener | prefix | digits & np.roll(tied & opener, -1)) & ~tied
+    can_end = (word | suffix) & ~np.roll(tied, -1) & ~(np.roll(hyphen, -1) & np.roll(tied, -2))
     link = (hyphen | dot) & follows
     next_word = np.where(np.roll(link, -1), np.roll(word & follows, -2), np.roll(opener, -1))
     last_word = np.where(np.roll(link, 1), np.roll(opener, 2), np.roll(opener, 1)) & follows
@@ -106,8 +120,27 @@ def _spans(tokens: Tokens) -> Ints:
         first = start[can_end[start + length - 1]]
         kinds = ~last_word[first] + 2 * ~next_word[first + length - 1]
         by_length.append(np.stack([first, first + length, kinds]))
-    spans = np.hstack(by_length)
+    spans = np.hstack([*by_length, _nicknamed(tokens, opener)])
     return spans[:, np.argsort(spans[0], kind="stable")]
+
+
+def _affixes(tokens: Tokens, capital: Flags, hyphen: Flags) -> tuple[Flags, Flags]:
+    """Small words that may open or close a name: al-Shabaab; Ban Ki-moon, Amazon.com."""
+    prefix = tokens.among({"al", "el"}) & np.roll(hyphen, -1) & np.roll(capital, -2)
+    short = tokens.where(lambda word: word.islower() and word.isalpha() and len(word) < 5)
+    given = short & np.roll(hyphen, 1) & np.roll(capital, 2) & np.roll(capital, 3)
+    glued = tokens.gap == Gap.NONE
+    domain = tokens.among({"com", "net", "org"}) & glued & np.roll(tokens.among({"."}) & glued, 1)
+    return prefix, (given & ~np.roll(hyphen, -1)) | domain
+
+
+def _nicknamed(tokens: Tokens, capital: Flags) -> Ints:
+    """Whole names such as Robert "Bob" Jones."""
+    quote = tokens.among({'"'})
+    parts = (capital, quote, capital, quote, capital)
+    start = np.flatnonzero(np.all([np.roll(part, -at) for at, part in enumerate(parts)], axis=0))
+    start = start[tokens.sentence[start] == tokens.sentence[start + 4]]
+    return np.stack([start, start + 5, np.full_like(start, _KINDS.index("whole"))])
 
 
 def _initial(word: str) -> bool:

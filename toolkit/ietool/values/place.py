@@ -17,6 +17,11 @@ from ietool.values.names import find_names
 from ietool.values.protocol import Candidate, Closeness, Setting, Value
 
 _GENERIC = frozenset("airport international island islands county province state".split())
+_QUARTERS = frozenset(
+    {"central", "centre", "federal", "republic"}
+    | {side + ending for side in ("north", "south", "east", "west") for ending in ("", "ern")}
+)
+"""Some region has each of these for its whole name, but a text hardly ever means that one."""
 _BREADTH = {"region": 1, "country": 2}
 _LIKELY = 0.15
 """An area is proposed if the text's places give it this much support."""
@@ -43,15 +48,34 @@ class Place(Name):
         located = {key: self._locate(key) for key in (*tokens.once(_listed), *self.aliases.same)}
         for _, names in groupby(tokens.once(find_names), lambda c: tokens.case.data[c.start]):
             found = [(c, located.get(c.value.key, ())) for c in names if c.end - c.start < 7]
+            found = self._without_parts(found)
             if self.level in _BREADTH:
                 yield from self._areas([each for each in found if each[1]])
             else:
                 yield from self._places(tokens, found)
 
     def _locate(self, key: str) -> tuple[Location, ...]:
+        if key in _QUARTERS:
+            return ()
         if key not in self.aliases.same:
             return lookup(key)
         return next(filter(None, map(lookup, self.aliases.same[key])), ())
+
+    def _without_parts(self, found: list[_Found]) -> list[_Found]:
+        """There is no Sudan in "South Sudan", though there is a Kharkiv in "Kharkiv Oblast"."""
+        areas = {
+            at: name
+            for name, places in found
+            if name.end - name.start > 1 and places and places[0].level in _BREADTH
+            for at in range(name.start, name.end)
+        }
+
+        def is_part(name: Candidate) -> bool:
+            area = areas.get(name.start, name)
+            inside = name.end <= area.end and name[:2] != area[:2]
+            return inside and not self._lies_in(name.value, area.value)
+
+        return [each for each in found if not (each[1] and is_part(each[0]))] if areas else found
 
     def _area_value(self, name: str, level: str) -> Value:
         return self.aliases.canonical(Value(name_key(name), name, breadth=_BREADTH[level]))
@@ -86,7 +110,9 @@ class Place(Name):
     def _lies_in(self, name: Value, area: Value) -> bool:
         """Whether any place of this name does, as one Washington lies in Iowa."""
         areas = {place.name for place in self._locate(area.key) if place.level in _BREADTH}
-        inner = (place for place in self._locate(name.key) if place.level != "country")
+        inner = self._locate(name.key)
+        if inner and inner[0].level == "country":
+            return False
         return any({place.region, place.country} & areas for place in inner)
 
     def _wider(self, place: Location) -> tuple[Value, ...]:
