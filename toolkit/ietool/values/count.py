@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -12,6 +13,7 @@ from ietool.text.tokens import Tokens
 from ietool.values.digits import read_digits
 from ietool.values.numbers import (
     NUMBER_WORDS,
+    bare_amount,
     find_numbers,
     qualifier,
     scaled,
@@ -22,6 +24,7 @@ from ietool.values.protocol import Candidate, Setting, Value, ValueType
 
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()
 _FRACTIONS = frozenset(f"{part}{s}" for part in (*_ORDINALS[1:], "quarter") for s in ("", "s"))
+_SHORTENED = re.compile(r"[\d.]+ ?[kKmM]")
 _PLURALS = ("people", "children", "men", "women")
 _IDIOMS = {
     **dict.fromkeys(("no", "no one", "no-one", "nobody", "none"), 0),
@@ -45,8 +48,10 @@ class Count(ValueType):
         self.units = [word for rule in rules if rule.kind == "one" for word in rule.arguments]
 
     def read(self, text: str) -> Value | None:
-        if digits := read_digits(text):
-            value = count(int(digits[0])) if _is_count(digits[0]) else None
+        digits = read_digits(text)
+        if digits or _SHORTENED.fullmatch(text):
+            amount = digits[0] if digits else bare_amount(tokens_of(text))
+            value = count(int(amount)) if amount is not None and _is_count(amount) else None
         else:
             value = next((found.value for found in _stated(tokens_of(text))), None)
         return value if value and int(value.printed) >= self.least else None

@@ -13,6 +13,7 @@ from ietool.text.words import fold, folded_words
 from ietool.values.numbers import (
     SCALES,
     Number,
+    bare_amount,
     find_numbers,
     plain_number,
     qualifier,
@@ -67,8 +68,8 @@ class Money(ValueType):
         tokens = tokens_of(text)
         if found := self.propose(tokens):
             return found[0].value
-        bare = [n for n in find_numbers(tokens) if not tokens.folded[n.end]]
-        return _money(bare[0].amount, self.currency) if bare else None
+        amount = bare_amount(tokens) if CURRENCY_SIGNS.isdisjoint(text) else None
+        return None if amount is None else _money(amount, self.currency)
 
     def propose(self, tokens: Tokens) -> list[Candidate]:
         return without_repeats(tokens, self._amounts(tokens), self.currency)
@@ -131,7 +132,7 @@ class Money(ValueType):
             name = tuple(words[at:stop])
             if name in self.codes and tokens.joined(at - 1, stop):
                 leads = words[stop][:1].isdecimal() and tokens.joined(at, stop + 1)
-                if len(name[-1]) > 1 or (name[-1] in "€£" and not leads):
+                if len(name[-1]) > 1 or (name[-1] in CURRENCY_SIGNS and not leads):
                     small = words[stop] in ("cent", "cents") and tokens.joined(at, stop + 1)
                     return stop, None if small else self.codes[name]
         return at, None

@@ -139,6 +139,15 @@ def tokens_of(text: str) -> Tokens:
     return Tokens([Case(Event(""), (Excerpt(Document("", text)),))])
 
 
+def bare_amount(tokens: Tokens) -> float | None:
+    """The number that ends a cell. A column says what it is of, so "1.2M" is no length there."""
+    for number in tokens.once(find_numbers):
+        scale = short_scale(tokens, number.end)
+        if not tokens.folded[number.end + bool(scale)]:
+            return scaled(number.amount, scale or 1)
+    return None
+
+
 def plain_number(amount: float) -> str:
     return np.format_float_positional(round(amount, 6), trim="-")
 

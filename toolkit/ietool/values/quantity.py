@@ -71,17 +71,21 @@ class Quantity(ValueType):
         tokens = tokens_of(text)
         if found := next(self._amounts(tokens), None):
             return found.value
-        bare = [signed(tokens, n) for n in find_numbers(tokens) if not tokens.folded[n.end]]
-        return self._value(bare[0].amount, 0.0) if bare else None
+        for number in find_numbers(tokens):
+            # The column says that this is a measurement, so even a rare short form is trusted.
+            written = tokens.text[tokens.end[number.end - 1] :].strip()
+            unit = declared(written) if written.isalpha() else None if written else self.target
+            if unit and (line := conversion(unit, self.target)):
+                return self._converted(signed(tokens, number).amount, number.step, line)
+        return None
 
     def propose(self, tokens: Tokens) -> list[Candidate]:
         return without_repeats(tokens, self._amounts(tokens), "native")
 
     def _amounts(self, tokens: Tokens) -> Iterator[Candidate]:
-        for start, stop, amount, step, (slope, offset), bound in self._measures(tokens):
-            converted = (slope, offset) != (1, 0)
-            value = self._value(amount * slope + offset, converted * slope * step / 2)
-            kind = "converted" if converted else "native"
+        for start, stop, amount, step, line, bound in self._measures(tokens):
+            value = self._converted(amount, step, line)
+            kind = "native" if line == (1, 0) else "converted"
             yield Candidate(start, stop, value, kind, bound or qualifier(tokens, start, stop))
 
     def _measures(self, tokens: Tokens) -> list[_Measure]:
@@ -122,6 +126,10 @@ class Quantity(ValueType):
             if lines := [line for name in names if (line := conversion(name, self.target))]:
                 return min(lines, key=lambda line: abs(math.log(line[0])))
         return (1, 0) if plain in self.own else None
+
+    def _converted(self, amount: float, step: float, line: Line) -> Value:
+        slope, offset = line
+        return self._value(amount * slope + offset, (line != (1, 0)) * slope * step / 2)
 
     def _value(self, amount: float, rounding: float) -> Value:
         """A converted amount is printed no more precisely than it was stated."""

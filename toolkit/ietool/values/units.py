@@ -14,8 +14,8 @@ Line = tuple[float, float]
 """The slope and offset that turn one unit into another."""
 
 _SHORT_FORMS = """
-    mm cm m km kms nm µm μm in ft yd yds mi nmi NM=nmi nm=nmi AU=au ly ha
-    mg g kg kgs kilo=kg kilos=kg t mt=t MT=t Mt Gt lb lbs oz ozs ml ML cl L cc gal bbl
+    mm cm m km kms=km nm µm μm in ft yd yds mi nmi NM=nmi nm=nmi AU=au ly ha
+    mg g kg kgs=kg kilo=kg kilos=kg t mt=t MT=t Mt Gt lb lbs oz ozs ml ML cl L cc gal bbl
     ms s sec secs min mins h hr hrs yr yrs mph kph kmh=kph kmph=kph kn kt kts fps rpm
     Pa hPa kPa MPa mbar mbars psi atm inHg mmHg N kN
     W kW MW GW TW hp Wh kWh MWh GWh TWh J kJ MJ kcal BTU Hz kHz MHz GHz V kV
