@@ -219,3 +219,15 @@ def test_decimal_commas_and_a_row_that_looks_like_a_header(tmp_path):
     done = CliRunner().invoke(app, list(map(str, ["init", tmp_path / "quakes", *data])))
     assert done.exit_code == 0, done.exception
     assert types(load_plan(tmp_path / "quakes.ie"))["size"] == ["number"]
+
+
+def test_shortened_cells_are_told_apart_by_the_text(fires, drafted):
+    rows, documents = fires()
+    for row, document in zip(rows, documents, strict=True):
+        viewers = row["staff"] / 10
+        row.update(viewers=f"{viewers}M", loss=f"{row['loss'] / 1e6}M")
+        row["Flame height"] = f"{row['Flame height'] + 0.5}m"
+        document["text"] = document["text"].replace(" metres", ".5 metres")
+        document["text"] += f" It was seen by {viewers} million people."
+    _, plan = drafted(rows, documents, ["id", "split", "viewers", "loss", "Flame height"])
+    assert types(plan) == {"viewers": ["count"], "loss": ["EUR"], "flame_height": ["m"]}

@@ -16,13 +16,13 @@ from ietool.draft.sample import Sample, Trial, spread
 from ietool.errors import InputError
 from ietool.text.english import FUNCTION_WORDS, MONTHS
 from ietool.text.quoting import quote
-from ietool.values.digits import read_digits
-from ietool.values.numbers import plain_number
+from ietool.values.numbers import SCALES, plain_number
 from ietool.values.units import meanings
 
 DIGITS = r"/\d+/"
 NEARLY = 0.7
 """A type with a unit is taken if it finds this share of what bare numbers find."""
+_SCALES = frozenset({"", "k", "m", "b", *SCALES})
 
 
 def first_guess(column: Column) -> Declaration:
@@ -92,6 +92,8 @@ def _written_amount(column: Column, guess: Declaration, sample: Sample) -> Decla
     if currencies.total() > len(texts) / 2:
         return replace(guess, type=_money(currencies.most_common(1)[0][0]) + known)
     units = Counter(_unit_of(re.split(r"\d(?![\d.,])", text, maxsplit=1)[-1]) for text in texts)
+    if {unit.lower() for unit in units} <= _SCALES and (plain := _shortened(guess, sample)):
+        return plain
     for unit, _ in units.most_common(3):
         if quantity := _quantity(guess, unit, sample):
             read = sample.slot_type(quantity).read
@@ -102,6 +104,14 @@ def _written_amount(column: Column, guess: Declaration, sample: Sample) -> Decla
         fractions = any(re.search(r"\d\.\d", text) for text in column.texts)
         return None if fractions else replace(guess, type="count")
     return None
+
+
+def _shortened(guess: Declaration, sample: Sample) -> Declaration | None:
+    """Cells such as "1.2M" are money or counts, if the text bears that out. They may be metres."""
+    currency = _currency_in_text(guess, sample)
+    rivals = [replace(guess, type=name) for name in (_money(currency or "USD"), "count")]
+    best = max(rivals, key=lambda rival: sample.trial(rival).lift)
+    return best if sample.trial(best).lift > 0.2 else None
 
 
 def _with_tolerance(found: Declaration, unit: str, column: Column, sample: Sample) -> Declaration:
@@ -133,13 +143,10 @@ def _quantity(guess: Declaration, unit: str, sample: Sample) -> Declaration | No
 
 
 def _currency_in_text(guess: Declaration, sample: Sample) -> str | None:
-    amounts = {
-        digits[0]
-        for cell in sample.cells(guess.name)
-        for names in cell
-        if (digits := read_digits(names[0]))
-    }
-    candidates = sample.slot_type(replace(guess, type="money")).propose(sample.tokens)
+    money = sample.slot_type(replace(guess, type="money"))
+    texts = (names[0] for cell in sample.cells(guess.name) for names in cell)
+    amounts = {value.number for text in texts if (value := money.read(text))}
+    candidates = money.propose(sample.tokens)
     currencies = Counter(found.kind for found in candidates if found.value.number in amounts)
     return max(currencies, key=currencies.__getitem__, default=None)
 

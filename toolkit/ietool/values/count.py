@@ -24,7 +24,7 @@ from ietool.values.protocol import Candidate, Setting, Value, ValueType
 
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()
 _FRACTIONS = frozenset(f"{part}{s}" for part in (*_ORDINALS[1:], "quarter") for s in ("", "s"))
-_SHORTENED = re.compile(r"[\d.]+ ?[kKmM]")
+_SHORTENED = re.compile(r"[\d.]+ ?[kKmMbB]")
 _PLURALS = ("people", "children", "men", "women")
 _IDIOMS = {
     **dict.fromkeys(("no", "no one", "no-one", "nobody", "none"), 0),
