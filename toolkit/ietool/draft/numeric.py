@@ -110,8 +110,8 @@ def _shortened(guess: Declaration, sample: Sample) -> Declaration | None:
     """Cells such as "1.2M" are money or counts, if the text bears that out. They may be metres."""
     currency = _currency_in_text(guess, sample)
     rivals = [replace(guess, type=name) for name in (_money(currency or "USD"), "count")]
-    best = max(rivals, key=lambda rival: sample.trial(rival).lift)
-    return best if sample.trial(best).lift > 0.2 else None
+    lift, best = max(((sample.trial(r).lift, r) for r in rivals), key=lambda pair: pair[0])
+    return best if lift > 0.2 else None
 
 
 def _with_tolerance(found: Declaration, unit: str, column: Column, sample: Sample) -> Declaration:

@@ -48,10 +48,10 @@ class Count(ValueType):
         self.units = [word for rule in rules if rule.kind == "one" for word in rule.arguments]
 
     def read(self, text: str) -> Value | None:
-        digits = read_digits(text)
-        if digits or _SHORTENED.fullmatch(text):
-            amount = digits[0] if digits else bare_amount(tokens_of(text))
-            value = count(int(amount)) if amount is not None and _is_count(amount) else None
+        if digits := read_digits(text):
+            value = _whole(digits[0])
+        elif _SHORTENED.fullmatch(text):
+            value = _whole(bare_amount(tokens_of(text)))
         else:
             value = next((found.value for found in _stated(tokens_of(text))), None)
         return value if value and int(value.printed) >= self.least else None
@@ -97,6 +97,10 @@ def _is_count(amount: float) -> bool:
     return amount.is_integer() and amount < 1e15
 
 
+def _whole(amount: float | None) -> Value | None:
+    return count(int(amount)) if amount is not None and _is_count(amount) else None
+
+
 def _modifier(word: str) -> bool:
     return word.isalnum() and word not in FUNCTION_WORDS and word not in NUMBER_WORDS
 
@@ -106,12 +110,8 @@ def _stated(tokens: Tokens) -> list[Candidate]:
     for start, end, amount, spelled, _, bound in tokens.once(find_numbers):
         kind = "spelled" if spelled else "digits"
         glued = tokens.folded[end] in ("k", "m") and tokens.gap[end] == Gap.NONE
-        if glued and _before_plural(tokens, end):
-            amount, end, kind = (
-                scaled(amount, short_scale(tokens, end) or 1),
-                end + 1,
-                "short-scale",
-            )
+        if glued and _before_plural(tokens, end) and (scale := short_scale(tokens, end)):
+            amount, end, kind = scaled(amount, scale), end + 1, "short-scale"
         if _is_count(amount) and not _in_code(tokens, start, end, ranged=bool(bound)):
             bound = bound or qualifier(tokens, start, end)
             found.append(Candidate(start, end, count(int(amount)), kind, bound))

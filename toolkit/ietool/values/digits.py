@@ -75,7 +75,7 @@ def _spaced(tokens: Tokens, at: int) -> str | None:
     if not (found := _SPACED.match(tokens.text, tokens.start[at], stop)):
         return None
     before = tokens.folded[at - 1] if tokens.joined(at - 1, at + 1) else ""
-    leads = not before.isalnum() or before in FUNCTION_WORDS or before.endswith(("ed", "ing"))
-    named = before.isalnum() and tokens.spell(at - 1, at).istitle() and before not in FUNCTION_WORDS
+    verb = before.endswith(("ed", "ing")) and not tokens.spell(at - 1, at).istitle()
+    mark = not before.isalnum() and before not in ("-", ":", "/")
     plain = re.search(r"\s0|['’]|\s\d+\s", found[0])
-    return found[0] if plain or (leads and not named and before not in ("-", ":", "/")) else None
+    return found[0] if plain or verb or mark or before in FUNCTION_WORDS else None

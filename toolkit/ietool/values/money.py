@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ietool.text.english import CURRENCY_SIGNS
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
-from ietool.text.words import fold, folded_words
+from ietool.text.words import folded_words
 from ietool.values.numbers import (
     SCALES,
     Number,
@@ -75,16 +75,14 @@ class Money(ValueType):
         return without_repeats(tokens, self._amounts(tokens), self.currency)
 
     def _amounts(self, tokens: Tokens) -> Iterator[Candidate]:
-        reach, marks = 0, tokens.where(self._is_mark).cumsum().data
+        """Most numbers are near no sign or name of a currency, and are passed over unread."""
+        present = {w for w in tokens.folded_words if w.rstrip(string.digits) in self.marks}
+        reach, marks = 0, tokens.among(present).cumsum().data
         for number in tokens.once(find_numbers):
             near = marks[number.end + 3] > marks[number.start - 5]
             if near and number.start >= reach and (found := self._amount(tokens, number)):
                 reach = found.end
                 yield found
-
-    def _is_mark(self, word: str) -> bool:
-        """Whether it ends some currency's sign or name. Most numbers are near no such word."""
-        return fold(word).rstrip(string.digits) in self.marks
 
     def _amount(self, tokens: Tokens, number: Number) -> Candidate | None:
         words, (first, end, amount, _, _, bound) = tokens.folded, number

@@ -54,11 +54,16 @@ _AFTER = {
     **dict.fromkeys((("or", "fewer"), ("or", "less")), "up to"),
 }
 _VAGUE = frozenset({"several", "few", "many", "couple", "multi"})
-_SHARES = {
-    **{"three quarters of a": 0.75, "three - quarters of a": 0.75},
-    **{"a quarter of a": 0.25, "quarter of a": 0.25, "a quarter": 0.25, "quarter -": 0.25},
-    **{"half a": 0.5, "half -": 0.5, "half": 0.5, "a": 1},
-}
+_SHARES = [
+    (lead.split(), share)
+    for share, leads in {
+        0.75: "three quarters of a,three - quarters of a",
+        0.25: "a quarter of a,quarter of a,a quarter,quarter -",
+        0.5: "half a,half -,half",
+        1: "a",
+    }.items()
+    for lead in leads.split(",")
+]
 """What may stand before a scale, longest first."""
 
 
@@ -196,9 +201,9 @@ def _is_vague(tokens: Tokens, scale: int) -> bool:
 
 def _share_before(tokens: Tokens, scale: int) -> tuple[int, float]:
     """Where "a dozen" or "half a dozen" starts, and how much of a dozen it is."""
-    for lead, share in _SHARES.items():
-        start = scale - len(lead.split())
-        if tokens.folded[start:scale] == lead.split() and tokens.joined(start, scale + 1):
+    for lead, share in _SHARES:
+        start = scale - len(lead)
+        if tokens.folded[start:scale] == lead and tokens.joined(start, scale + 1):
             return start, share
     return scale, 1
 

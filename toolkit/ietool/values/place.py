@@ -100,9 +100,9 @@ class Place(Name):
                 yield Candidate(start, end, value, f"{kind} unlisted")
         for (start, comma, _, kind, *_), _ in found if self.level == "any" else ():
             area, own = broad.get(comma + 1), broad.get(start)
-            if area and own and own.end == comma and not self._lies_in(own.value, area.value):
-                continue  # "Peru, Chile" is a list.
             if area and tokens.folded[comma] == "," and tokens.joined(start, area.end):
+                if own and own.end == comma and not self._lies_in(own.value, area.value):
+                    continue  # "Peru, Chile" is a list.
                 text, wider = tokens.spell(start, area.end), (area.value, *area.value.wider)
                 value = Value(name_key(text), text, wider=wider)
                 yield Candidate(start, area.end, value, f"{kind} with-area")

@@ -6,7 +6,6 @@ import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from ietool.errors import InputError
 from ietool.text.english import CURRENCY_SIGNS, FUNCTION_WORDS
@@ -14,6 +13,7 @@ from ietool.text.tokens import Tokens
 from ietool.text.words import REMEMBERED, folded_words, tidy
 from ietool.values.digits import read_digits
 from ietool.values.numbers import (
+    Number,
     find_numbers,
     plain_number,
     qualifier,
@@ -31,13 +31,8 @@ _GOES_ON = re.compile(r"(?i: ?(/ ?|per |an? )(h|hr|hour|min|minute|s|sec|second)
 _DECADE = re.compile(r"\d+0[sS]")
 
 
-class _Measure(NamedTuple):
-    start: int
-    stop: int
-    amount: float
-    step: float
-    line: Line
-    bound: str | None
+_Measure = tuple[Number, Line]
+"""A number whose span takes in its unit, and how that unit converts."""
 
 
 class Quantity(ValueType):
@@ -71,7 +66,7 @@ class Quantity(ValueType):
         tokens = tokens_of(text)
         if found := next(self._amounts(tokens), None):
             return found.value
-        for number in find_numbers(tokens):
+        for number in tokens.once(find_numbers):
             # The column says that this is a measurement, so even a rare short form is trusted.
             written = tokens.text[tokens.end[number.end - 1] :].strip()
             unit = declared(written) if written.isalpha() else None if written else self.target
@@ -83,29 +78,26 @@ class Quantity(ValueType):
         return without_repeats(tokens, self._amounts(tokens), "native")
 
     def _amounts(self, tokens: Tokens) -> Iterator[Candidate]:
-        for start, stop, amount, step, line, bound in self._measures(tokens):
+        measures: list[_Measure] = []
+        for number in tokens.once(find_numbers):
+            if measure := self._measure(tokens, number):
+                if measures and (whole := _added(tokens, measures[-1], measure)):
+                    measures[-1] = whole
+                else:
+                    measures.append(measure)
+        for (start, stop, amount, _, step, bound), line in measures:
             value = self._converted(amount, step, line)
             kind = "native" if line == (1, 0) else "converted"
             yield Candidate(start, stop, value, kind, bound or qualifier(tokens, start, stop))
 
-    def _measures(self, tokens: Tokens) -> list[_Measure]:
-        found: list[_Measure] = []
-        for number in tokens.once(find_numbers):
-            start, end, amount, _, step, bound = signed(tokens, number)
-            priced = tokens.folded[start - 1] in CURRENCY_SIGNS and tokens.joined(start - 1, end)
-            if not priced and (unit := self._unit_after(tokens, start, end)):
-                measure = _Measure(start, unit[0], amount, step, unit[1], bound)
-                if found and (whole := _added(tokens, found[-1], measure)):
-                    found[-1] = whole
-                else:
-                    found.append(measure)
-        return found
-
-    def _unit_after(self, tokens: Tokens, start: int, end: int) -> tuple[int, Line] | None:
-        """Where the longest unit after a number stops, and how it converts."""
+    def _measure(self, tokens: Tokens, number: Number) -> _Measure | None:
+        """A number with the longest unit that follows it."""
         words, text = tokens.folded, tokens.text
-        first = end + (words[end] == "-")
+        first = number.end + (words[number.end] == "-")
         if words[first] not in self.openers and not may_open(tokens.words[tokens.word[first]]):
+            return None
+        start = (number := signed(tokens, number)).start
+        if words[start - 1] in CURRENCY_SIGNS and tokens.joined(start - 1, number.end):
             return None
         for stop in range(first + _LONGEST, first, -1):
             if not words[stop - 1][-1:].isalnum() and words[stop - 1] not in ("%", "°"):
@@ -116,7 +108,7 @@ class Quantity(ValueType):
             if line := self._line(text[tokens.start[first] : (edge := tokens.end[stop - 1])]):
                 if _GOES_ON.match(text, edge) or _DECADE.fullmatch(text, tokens.start[start], edge):
                     return None
-                return (stop, line) if tokens.joined(start, stop) else None
+                return (number._replace(end=stop), line) if tokens.joined(start, stop) else None
         return None
 
     def _read_unit(self, written: str) -> Line | None:
@@ -139,12 +131,13 @@ class Quantity(ValueType):
         return Value(printed, printed, amount, max(rounding, self.within))
 
 
-def _added(tokens: Tokens, large: _Measure, small: _Measure) -> _Measure | None:
+def _added(tokens: Tokens, first: _Measure, second: _Measure) -> _Measure | None:
     """The sum of "5 ft 6 in" or "two hours and ten minutes", in the smaller unit."""
-    parts = round(large.line[0] / small.line[0], 6)
-    follows = small.start - large.stop == (tokens.folded[large.stop] == "and")
+    (large, (size, _)), (small, line) = first, second
+    parts = round(size / line[0], 6)
+    follows = small.start - large.end == (tokens.folded[large.end] == "and")
     fits = parts.is_integer() and 0 < small.amount < parts <= 60
-    if follows and fits and tokens.joined(large.start, small.stop):
+    if follows and fits and tokens.joined(large.start, small.end):
         amount = large.amount * parts + small.amount
-        return small._replace(start=large.start, amount=amount, step=min(small.step, 1))
+        return small._replace(start=large.start, amount=amount, step=min(small.step, 1)), line
     return None

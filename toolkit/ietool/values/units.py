@@ -69,13 +69,17 @@ def _term(written: str) -> list[str]:
 
 def _names(word: str) -> list[str]:
     """Case tells ml from ML, but text in capitals has lost it."""
-    if exact := [name for short, name in _SYMBOLS if short == word]:
+    if exact := _listed(word):
         return exact
     if _INNER_CAPITAL.fullmatch(word) and _is_unit(word):
         return [word]
     plain = word.lower()
     alike = [name for short, name in _SYMBOLS if short.lower() == plain]
     return alike or [plain] * _is_spelled_out(plain)
+
+
+def _listed(word: str) -> list[str]:
+    return [name for short, name in _SYMBOLS if short == word]
 
 
 def _is_spelled_out(word: str) -> bool:
@@ -91,8 +95,7 @@ def _is_spelled_out(word: str) -> bool:
 
 def declared(unit: str) -> str | None:
     """A spec may name any unit that pint knows, as well as those of prose."""
-    listed = (name for short, name in _SYMBOLS if short == unit)
-    return next(filter(_is_unit, chain(listed, [unit], meanings(unit))), None)
+    return next(filter(_is_unit, chain(_listed(unit), [unit], meanings(unit))), None)
 
 
 def _is_unit(name: str) -> bool:
