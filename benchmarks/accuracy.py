@@ -13,9 +13,12 @@ import ietool
 import sets
 from ielang.plan import Choice, Plan
 from ietool.evaluate.calibration import calibration_error
+from ietool.extractor import Extractor
+from ietool.records import Case, Document, Event, Excerpt
 from sets import Record
 
 TRIALS = 1000
+STRAYS = 1000
 
 
 def tuned(choice: Choice, **parameters: float) -> Choice:
@@ -84,6 +87,13 @@ def judged(
     return found
 
 
+def strays_filled(model: Path, strays: list[Document]) -> list[str]:
+    """The titles of those that fill any value, when each is an event's only document."""
+    cases = [Case(Event(document.id), (Excerpt(document),)) for document in strays]
+    filled = zip(strays, Extractor.load(model).fill(cases), strict=True)
+    return [document.title for document, event in filled if any(event.slots.values())]
+
+
 def main() -> None:
     parser = sets.arguments(__doc__)
     parser.add_argument("--sets", nargs="+", default=list(sets.SPLITS), choices=sets.SPLITS)
@@ -115,12 +125,16 @@ def main() -> None:
         "Precise F1",
         "Right at 0.9 or more",
         "Calibration error",
+        "Of general news, filled",
     )
+    strays = random.Random(2).sample(sets.general_news(given.data), STRAYS)
     scores = {}
     for name, plan in plans.items():
         scores[name], results, filled = run(name, plan)
         values = judged(referee, name, keys[name], results)
         sure = [right for confidence, right in values if confidence >= 0.9]
+        passed = strays_filled(results.path("model"), strays)
+        (given.work / name / "strays.txt").write_text("\n".join(passed), encoding="utf-8")
         sets.print_row(
             f"{name} ({sets.SPLITS[name]})",
             scores[name],
@@ -128,6 +142,7 @@ def main() -> None:
             referee.precise(name, keys[name], filled) if "crash" in name else "",
             f"{sum(sure)} of {len(sure)}",
             calibration_error(values),
+            f"{len(passed) / STRAYS:.1%}",
         )
 
     def gains(change: Callable[[Plan], Plan], sign: int) -> list[str]:

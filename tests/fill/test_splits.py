@@ -70,10 +70,19 @@ def test_ids_are_never_features(project):
     assert {event.keys["river"]: event.slots for event in project.run()} == before
 
 
-def test_an_article_about_something_else_fills_nothing(project):
-    project.edit("flood.ie", '"{river} flood"', 'river\ntriggers "flood"')
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lorn won the cup on Sunday. The club sold 40 shirts to 900 people, said Acme Sports.",
+        "A van hit a coach near Lorn and killed 6 passengers, police said. A driver is in jail.",
+        "The Lorn film festival had a flood of entries. Its jury of actors and directors gave 14 "
+        "awards for best picture, screenplay, music and costume, and the ceremony was televised.",
+    ],
+    ids=["no cue", "a rule fires", "a trigger in another sense"],
+)
+def test_an_article_about_something_else_fills_nothing(project, text):
+    project.edit("flood.ie", '"{river} flood"', 'river\ntriggers "flood"\nprefer dead : "killed" @')
     *documents, last = project.documents
-    text = "Lorn won the cup on Sunday. The club sold 40 shirts to 900 people, said Acme Sports."
     project.write_documents([*documents, {**last, "text": text}])
     assert not any(project.run()["lorn"].slots.values())
 

@@ -14,9 +14,9 @@ from ietool.draft.columns import Column, is_date, shape_of
 from ietool.draft.outline import Declaration
 from ietool.draft.sample import Sample, Trial, spread
 from ietool.errors import InputError
-from ietool.text.english import FUNCTION_WORDS, MONTHS
+from ietool.text.english import FUNCTION_WORDS, MONTHS, SCALES
 from ietool.text.quoting import quote
-from ietool.values.numbers import SCALES, plain_number
+from ietool.values.numbers import plain_number
 from ietool.values.units import meanings
 
 DIGITS = r"/\d+/"

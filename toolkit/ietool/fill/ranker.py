@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ietool.arrays import Flags, Floats, Ints, logit
+from ietool.arrays import Flags, Floats, Ints, highest, logit
 from ietool.fill.certainty import discount
 from ietool.fill.choose import choose
 from ietool.fill.constraints import constrain
@@ -39,7 +39,7 @@ class Ranker(Aggregator):
 
     def fit(self, lesson: Lesson, scores: Floats) -> None:
         self.topics, topics = learn_topics(lesson)
-        self.relevance = Relevance.learn(lesson.mentions.tokens)
+        self.relevance = Relevance.learn(lesson.mentions)
         field = _field(lesson.mentions, scores)
         options = [option for some in field.values() for option in some]
         cells = [lesson.matches.cells[option.case][option.slot] for option in options]
@@ -54,7 +54,8 @@ class Ranker(Aggregator):
             fold = np.array([option.case for option in options]) % FORESTS
             held_out += self._grow(table, right, known, fold, lesson.workers).clip(max=MOST_RAISED)
         self.line = _calibrate(held_out[known], right[known])
-        self._decide(field, options, held_out, lesson.mentions)
+        self._rate(options, held_out)
+        choose(field, lesson.mentions, self.threshold)
 
         # With calibrated confidences, F1 peaks where the threshold is half of it.
         chosen = known & np.array([option.chosen for option in options])
@@ -63,26 +64,27 @@ class Ranker(Aggregator):
         self.threshold = round(float(f1) / 2, 3)
 
     def aggregate(self, mentions: Mentions, scores: Floats) -> list[Option]:
-        unrelated, slots = self.relevance.unrelated(mentions), mentions.schema.slots
-        related = set(np.unique(mentions.tokens.case[~unrelated]).tolist())
-        wary = np.array([slot.threshold != 0 for slot in slots])  # `threshold 0` always answers.
-        field = _field(mentions, scores * ~(unrelated[mentions.start, None] & wary))
-        field = {at: some for at, some in field.items() if at[0] in related or not wary[at[1]]}
+        tokens, trust = mentions.tokens, self.relevance.trust(mentions)
+        # `threshold 0` always answers.
+        bold = np.array([slot.threshold == 0 for slot in mentions.schema.slots])
+        field = _field(mentions, scores * ((trust[mentions.start, None] > 0) | bold))
+        sure = np.maximum(highest(tokens.case, trust, len(tokens.cases) + 1)[:, None], bold)
+        field = {at: some for at, some in field.items() if sure[at]}
         if options := [option for some in field.values() for option in some]:
-            table = signals(options, mentions, scores, topic_scores(mentions.tokens, self.topics))
+            table = signals(options, mentions, scores, topic_scores(tokens, self.topics))
             change = sum(corrections(forest, table) for forest in self.forests) / FORESTS
             change = np.minimum(change, MOST_RAISED)
-            self._decide(field, options, logit(table[:, 1]) + change, mentions)
+            self._rate(options, logit(table[:, 1]) + change)
+            for option in options:
+                option.confidence *= float(sure[option.case, option.slot])
+            choose(field, mentions, self.threshold)
         return options
 
-    def _decide(
-        self, field: Field, options: list[Option], scores: Floats, mentions: Mentions
-    ) -> None:
+    def _rate(self, options: list[Option], scores: Floats) -> None:
         slope, intercept = self.line
         confidences = 1 / (1 + np.exp(-(slope * scores + intercept)))
         for option, confidence in zip(options, confidences.tolist(), strict=True):
             option.confidence = confidence
-        choose(field, mentions, self.threshold)
 
     def _grow(
         self, table: Floats, right: Flags, known: Flags, fold: Ints, workers: Workers
@@ -108,7 +110,7 @@ class Ranker(Aggregator):
 
     def restore(self, state: State) -> None:
         self.forests = tuple(state["forests"])
-        self.relevance = Relevance(state["terms"], state["counts"], state["stretches"])
+        self.relevance = Relevance(**{n: state[n] for n in vars(self.relevance) if n in state})
         self.topics, self.line, self.threshold = state["topics"], state["line"], state["threshold"]
 
 

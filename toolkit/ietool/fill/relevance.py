@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ietool.arrays import Flags, Ints, highest
+from ietool.arrays import Floats, Ints, highest
 from ietool.features.background import background
 from ietool.features.terms import TERMS, stem_terms
 from ietool.mentions.table import Mentions
@@ -18,10 +18,14 @@ STRETCH = 120
 """Tokens judged together. One stretch on the subject is enough to keep its document."""
 FOREIGN = 0.5
 """How much a word that is rare in the domain counts against. Style alone makes many of them."""
-CUE = 12.0
-"""What a trigger, or a `prefer` or `imply` rule that fires, adds to its stretch."""
-TELLING = 0.9
-"""A stretch on the subject has a word or two whose log ratio reaches this."""
+ODDS = {"base": 2.5, "words": 10.5, "core": 1.25, "cues": 3.15, "late": -2.5, "silent": 0.5}
+"""Of a stretch being on the subject. They were fitted over five domains, against general news."""
+RULE = 0.3
+"""What a rule that fires is worth, in triggers. It shows a value, which other subjects have too."""
+SURE = 1.5
+"""Below these odds a document is doubtful, and its values lose confidence."""
+STRAY = -5.0
+"""Below these, a document is dropped even from among others that the user assigned."""
 
 
 @dataclass(frozen=True)
@@ -32,40 +36,68 @@ class Relevance:
     counts: Ints
     """By term: how many of the known events' stretches have it."""
     stretches: int
+    untriggered: float = 1.0
+    """The share of the known events that have no trigger."""
 
     @staticmethod
-    def learn(tokens: Tokens) -> Relevance:
+    def learn(mentions: Mentions) -> Relevance:
+        tokens = mentions.tokens
         _, term, first = _stretches(tokens)
         terms, counts = np.unique(term, return_counts=True)
-        return Relevance(terms.astype(np.int32), counts.astype(np.int32), len(first))
+        triggered = np.unique(tokens.case[find_triggers(tokens, mentions.schema.plan.triggers)])
+        untriggered = 1 - len(triggered) / (len(tokens.cases) + 1)
+        return Relevance(terms.astype(np.int32), counts.astype(np.int32), len(first), untriggered)
 
-    def unrelated(self, mentions: Mentions) -> Flags:
-        """By token."""
-        tokens = mentions.tokens
-        if not len(self.terms) or mentions.schema.plan.relation:  # Any text may state a relation.
-            return np.zeros(len(tokens), bool)
+    def trust(self, mentions: Mentions) -> Floats:
+        """By token: from zero, if its document is about something else, to one."""
+        tokens, plan = mentions.tokens, mentions.schema.plan
+        if not len(self.terms) or plan.relation:  # Any text may state a relation.
+            return np.ones(len(tokens))
+        first, document = _stretches(tokens)[2], tokens.document_bounds[0]
+        odds = self._odds(mentions)
+        own = highest(document[first], odds, len(tokens), -np.inf)[document]
+        # A search may bring in strays. A document that the user assigned may lean on its fellows.
+        if plan.documents.mode != "mentioning":
+            best = highest(tokens.case[first], odds, len(tokens.cases) + 1, -np.inf)
+            own = np.where(own > STRAY, best[tokens.case], own)
+        return np.asarray((own / SURE).clip(0, 1))
+
+    def _odds(self, mentions: Mentions) -> Floats:
+        """By stretch: the log odds that it is on the subject."""
+        tokens, triggers = mentions.tokens, mentions.schema.plan.triggers
         stretch, term, first = _stretches(tokens)
+        size = np.bincount(stretch, minlength=len(first)) + 15
         at = np.searchsorted(self.terms, term).clip(max=len(self.terms) - 1)
         seen = self.counts[at] * (self.terms[at] == term)
-        lift = np.log((seen + 1) / (self.stretches * background().share[term] + 1))
-        score = np.bincount(stretch, np.maximum(lift, FOREIGN * lift), len(first)).astype(float)
-        telling = np.bincount(
-            stretch[lift > min(TELLING, np.log1p(self.stretches / 4))], minlength=len(first)
-        )
+        lift = self._lift(term, seen)
+        usual = self._core(self.terms, self.counts) @ self.counts / self.stretches
+        core = np.bincount(stretch, self._core(term, seen), len(first)) * 65 / size
 
-        triggers = mentions.schema.plan.triggers
+        found, document = find_triggers(tokens, triggers), tokens.document_bounds[0]
         ruled = mentions.start[(mentions.fired("prefer") | mentions.fired("imply")).any(axis=1)]
-        cued = (
-            np.searchsorted(first, np.append(ruled, find_triggers(tokens, triggers)), "right") - 1
+        cues, rules = (
+            np.bincount(np.searchsorted(first, places, "right") - 1, minlength=len(first))
+            for places in (found, ruled)
         )
-        score[cued] += CUE
-        # A spec that names its triggers expects them, so it takes more to do without.
-        on_subject = (score > 0) & (telling >= (2 if triggers else 1))
-        on_subject[cued] = score[cued] > 0
-        # A search may bring in strays. Documents that the user assigned stand or fall together.
-        searched = mentions.schema.plan.documents.mode == "mentioning"
-        unit = tokens.document_bounds[0] if searched else tokens.case + 1
-        return np.asarray(highest(unit[first], on_subject, len(tokens))[unit] == 0)
+        signs = {
+            "base": 1,
+            "words": np.bincount(stretch, np.maximum(lift, FOREIGN * lift), len(first)) / size,
+            "core": np.log(0.05 + core / usual) if usual else 0,
+            # A spec that names its triggers expects them, so it takes more to do without.
+            "cues": np.log1p(cues + RULE * (rules > 0)) - 0.5 * bool(triggers),
+            "late": first != document[first],
+            "silent": np.log(self.untriggered) * ~np.isin(document[first], document[found]),
+        }
+        return np.asarray(sum(weight * signs[name] for name, weight in ODDS.items()))
+
+    def _lift(self, terms: Ints, seen: Ints) -> Floats:
+        """The log of how many times as often the known events use each term as news at large."""
+        return np.asarray(np.log((seen + 1) / (self.stretches * background().share[terms] + 1)))
+
+    def _core(self, terms: Ints, seen: Ints) -> Floats:
+        """How much each term is the subject's own: common in it, and rare elsewhere."""
+        common = np.sqrt(np.maximum(seen - 1, 0) / self.stretches)
+        return np.asarray(common * np.maximum(self._lift(terms, seen) - 1, 0))
 
 
 def _stretches(tokens: Tokens) -> tuple[Ints, Ints, Ints]:

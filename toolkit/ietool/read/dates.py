@@ -66,7 +66,7 @@ def _parts(text: str, order: DateOrder | None) -> tuple[int, ...]:
             parts.pop()
         return tuple(parts)
     if found := _YEAR_LAST.fullmatch(text):
-        first, second, year = int(found[1]), int(found[2]), _full_year(int(found[3]))
+        first, second, year = int(found[1]), int(found[2]), full_year(int(found[3]))
         if first != second and max(first, second) <= 12 and not order:
             return ()
         day_first = first > 12 or (second <= 12 and order == "day_first")
@@ -95,11 +95,11 @@ def _named_month(text: str) -> tuple[int, ...]:
     )
     if one[0] != other[0] or one[1] != other[1]:
         raise ValueError(text)
-    year = one[0] if str(one[0]) in text else _full_year(one[0] % 100)
+    year = one[0] if str(one[0]) in text else full_year(one[0] % 100)
     return (year, one[1], one[2]) if one[2] == other[2] else (year, one[1])
 
 
-def _full_year(year: int) -> int:
+def full_year(year: int) -> int:
     """Events lie in the past, so two digits are the latest such year up to next year."""
     latest = datetime.date.today().year + 1
     return year if year > 99 else latest - (latest - year) % 100

@@ -9,6 +9,7 @@ from typing import Literal
 
 from ietool.errors import InputError
 from ietool.read.jsonfiles import Exact
+from ietool.text.english import SCALES, SHORT_SCALES
 
 DecimalMark = Literal["point", "comma"]
 
@@ -16,7 +17,8 @@ _NUMBER = re.compile(
     r"(?<![\d.,])(?:\d{1,3}(?:[\s'’]\d{3}(?!\d))+|\d+)(?:[.,]\d+)*(?P<power>[eE][-+]?\d\d?\b)?"
 )
 _GROUPS = {mark: re.compile(rf"[1-9]\d{{0,2}}(\{mark}\d\d)*(\{mark}\d{{3}})+") for mark in ".,"}
-_SCALED = re.compile(r"\s*(thousand|[mb]illion|trillion|[mb]ln|bn|lakh|crore|[kmb])\b", re.I)
+_SCALES = sorted({*SCALES, *SHORT_SCALES} - {"t", "mm"})  # Tonnes and millimetres are likelier.
+_SCALED = re.compile(rf"\s*({'|'.join(_SCALES)})\b", re.I)
 _MARKS: dict[DecimalMark, str] = {"point": ".", "comma": ","}
 
 

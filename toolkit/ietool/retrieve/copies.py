@@ -11,7 +11,8 @@ from rapidfuzz.distance import LCSseq
 
 from ietool.records import Document
 from ietool.retrieve.phrases import searchable
-from ietool.values.numbers import NUMBER_WORDS, SCALES
+from ietool.text.english import SCALES
+from ietool.values.numbers import NUMBER_WORDS
 
 CHANGED = 0.03
 """The share of a copy's words that may be missing from the story that is kept."""

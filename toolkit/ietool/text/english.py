@@ -39,6 +39,19 @@ ALSO_WORDS = _words("no ill mass miss wash ore ark mar rep")
 
 CURRENCY_SIGNS = frozenset("$€£¥₹₱₩")
 
+SCALES = {
+    **{"dozen": 12.0, "hundred": 100.0, "thousand": 1e3},
+    **{"lakh": 1e5, "lakhs": 1e5, "crore": 1e7, "crores": 1e7},
+    **dict.fromkeys(("million", "mln", "mn"), 1e6),
+    **dict.fromkeys(("billion", "bln", "bn"), 1e9),
+    **dict.fromkeys(("trillion", "trn"), 1e12),
+}
+SHORT_SCALES = {
+    **{"k": 1e3, "m": 1e6, "mm": 1e6, "mil": 1e6},
+    **{"b": 1e9, "bil": 1e9, "t": 1e12, "tn": 1e12},
+}
+"""Some of these are units too."""
+
 NAME_SUFFIXES = _words("jr sr ii iii iv")
 
 # Spelled out, because the names in `calendar` follow the locale.

@@ -6,12 +6,11 @@ import re
 import string
 from collections.abc import Iterator
 
-from ietool.text.english import CURRENCY_SIGNS
+from ietool.text.english import CURRENCY_SIGNS, SCALES
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
 from ietool.text.words import folded_words
 from ietool.values.numbers import (
-    SCALES,
     Number,
     bare_amount,
     find_numbers,

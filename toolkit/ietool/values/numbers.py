@@ -10,6 +10,7 @@ import numpy as np
 from text_to_num import text2num
 
 from ietool.records import Case, Document, Event, Excerpt
+from ietool.text.english import SCALES, SHORT_SCALES
 from ietool.text.sentences import Gap
 from ietool.text.tokens import MARGIN, Tokens
 from ietool.values.digits import digits_at
@@ -21,23 +22,6 @@ NUMBER_WORDS = frozenset(
     sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
     hundred thousand million billion""".split()
 )
-SCALES = {
-    **{"dozen": 12.0, "hundred": 100.0, "thousand": 1e3},
-    **{"lakh": 1e5, "lakhs": 1e5, "crore": 1e7, "crores": 1e7},
-    **dict.fromkeys(("million", "mln", "mn"), 1e6),
-    **dict.fromkeys(("billion", "bln", "bn"), 1e9),
-    **dict.fromkeys(("trillion", "trn"), 1e12),
-}
-_SHORT_SCALES = {
-    "k": 1e3,
-    "m": 1e6,
-    "mm": 1e6,
-    "mil": 1e6,
-    "b": 1e9,
-    "bil": 1e9,
-    "t": 1e12,
-    "tn": 1e12,
-}
 _BEFORE = {
     "at least": "at least,more than,over,above,in excess of,upwards of,no fewer than,"
     "no less than,not less than,not fewer than,exceeding,exceeded,topped,surpassed,>",
@@ -159,7 +143,7 @@ def plain_number(amount: float) -> str:
 
 def short_scale(tokens: Tokens, at: int) -> float | None:
     """What the "m" of "5m" multiplies by, if it is a scale. Only a type can tell."""
-    return _SHORT_SCALES.get(tokens.folded[at]) if tokens.joined(at - 1, at + 1) else None
+    return SHORT_SCALES.get(tokens.folded[at]) if tokens.joined(at - 1, at + 1) else None
 
 
 def _number_at(tokens: Tokens, start: int) -> Number | None:

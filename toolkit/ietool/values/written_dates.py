@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ielang.plan import DateOrder
+from ietool.read.dates import full_year
 from ietool.text.english import FUNCTION_WORDS, MONTHS
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
@@ -48,10 +49,6 @@ def _with_shared_year(tokens: Tokens, first: Written, second: Written) -> Writte
     return first._replace(year=second.year - (first.month > second.month))
 
 
-def _full_year(digits: int) -> int:
-    return digits if digits > 99 else digits + (2000 if digits < 69 else 1900)
-
-
 def _numeric(tokens: Tokens, order: DateOrder | None) -> Iterator[Written]:
     """An ambiguous 3/4/2012 is passed over unless the spec gives the order."""
     words = tokens.folded
@@ -69,7 +66,7 @@ def _numeric(tokens: Tokens, order: DateOrder | None) -> Iterator[Written]:
             yield Written(start, end, first, middle, last)
         elif len(found[4]) in (2, 4) and (order or first == middle or max(first, middle) > 12):
             day_first = first > 12 or (middle <= 12 and order == "day_first")
-            year = _full_year(last)
+            year = full_year(last)
             yield Written(start, end, year, *((middle, first) if day_first else (first, middle)))
 
 
@@ -100,7 +97,7 @@ def _around_month(tokens: Tokens, month: int) -> Iterator[Written]:
         year += near(year) == "'"
         two_digits = near(year - 1) in short and len(near(year)) == 2 and near(year).isdecimal()
         if two_digits or _YEAR.fullmatch(near(year)):
-            return _full_year(int(words[year])), year + 1
+            return full_year(int(words[year])), year + 1
         return 0, at
 
     def counts(at: int) -> bool:
