@@ -44,6 +44,17 @@ def test_the_model_gives_the_values_that_it_gave(tmp_path):
                 assert [a.value for a in again[stored.id].slots[slot]] == [a.value for a in answers]
 
 
+def test_a_coreference_component_groups_as_it_did():
+    texts = [
+        frame.format(*story)
+        for story in (("Evans", "Dallas"), ("Foster", "Seattle"), ("Green", "Chicago"))
+        for frame in ("Police arrested {} in {}.", "Guards arrested {} in {} on Monday.")
+    ]
+    records = [Record(text, (Span(7, 15, "EVENT"),)) for text in texts]
+    found = load_component(FOLDER.with_name("version-1-coreference")).predict(records)
+    assert [record.spans[0].fields["cluster"] for record in found] == list("112233")
+
+
 def test_a_neural_factuality_component_gives_the_rating_that_it_gave():
     pytest.importorskip("transformers")
     record = Record("They may shut the door, and did not open it.", (Span(9, 13, "EVENT"),))

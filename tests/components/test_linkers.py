@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from ietool.components.api import apply_component, train_component
-from ietool.components.coreference.grouping import cluster
+from ietool.components.coreference.linkage import cluster
 from ietool.components.folder import load_component
 from ietool.components.linking.entities import read_entities
 from ietool.components.relations import score as score_relations

@@ -16,7 +16,7 @@ def groups(size: int, pairs: Ints, chances: Floats, *, join: float = JOIN) -> li
     Most pairs of a large event are never compared, which would keep its parts apart. So the groups
     are clustered again, by the pairs that were compared, until no more join.
     """
-    from ietool.components.coreference.grouping import cluster
+    from ietool.components.coreference.linkage import cluster
 
     group, count = np.arange(size), size
     while True:

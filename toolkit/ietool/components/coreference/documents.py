@@ -14,6 +14,8 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 from spacy.tokens import Doc, Token
 
+from ietool.arrays import Flags
+
 ARGUMENTS = ({"PERSON", "ORG"}, {"GPE", "LOC", "FAC"}, {"DATE", "TIME"}, {"CARDINAL", "MONEY"})
 """Who, where, when and how many, as spaCy labels them."""
 NEIGHBOURS = 30
@@ -27,6 +29,9 @@ class Pairs(NamedTuple):
     first: NDArray[np.intp]
     second: NDArray[np.intp]
     features: NDArray[np.float32]
+
+    def only(self, rows: Flags) -> Pairs:
+        return Pairs(self.first[rows], self.second[rows], self.features[rows])
 
 
 def describe_documents(docs: Sequence[Doc]) -> Pairs:

@@ -12,30 +12,34 @@ from sklearn.preprocessing import normalize
 from spacy.tokens import Span, Token
 
 from ietool.components.coreference.documents import ARGUMENTS, Pairs, content, terms, tf_idf
+from ietool.components.coreference.groups import Group
+from ietool.text.lexicon import lexicon
 
 _AGENTS = {"nsubj", "agent", "poss"}
 _PATIENTS = {"dobj", "nsubjpass", "compound", "attr"}
+_SENSES = 10
+"""So much of a word's vector shows its kind. Two acts of saying are seldom one event."""
 
 
-def describe_mentions(
-    documents: Sequence[Sequence[Span]], groups: list[list[int]]
-) -> Iterator[Pairs]:
+def describe_mentions(documents: Sequence[Sequence[Span]], groups: list[Group]) -> Iterator[Pairs]:
     """The pairs inside each group. `documents` holds the triggers of each document."""
     vectors = tf_idf([terms(triggers[0].doc) for triggers in documents])
     starts = np.cumsum([0, *map(len, documents)])
-    for group in groups:
+    for group, bonds in groups:
         numbers = np.concatenate([np.arange(starts[at], starts[at + 1]) for at in group])
         if len(numbers) > 1:
             triggers = [trigger for at in group for trigger in documents[at]]
             homes = np.array([at for at in group for _ in documents[at]])
             one, other = np.triu_indices(len(numbers), 1)
             columns = [t[one, other] for t in _tables(triggers, homes, vectors[homes])]
+            places = np.searchsorted(group, homes)
+            columns += [bond[places[one], places[other]] for bond in bonds]
             yield Pairs(numbers[one], numbers[other], np.stack(columns, axis=1, dtype=np.float32))
 
 
 def _tables(triggers: list[Span], homes: Any, documents: Any) -> Iterator[Any]:
     """One square, symmetric table a feature."""
-    heads = [_head(trigger) for trigger in triggers]
+    heads = [head_of(trigger) for trigger in triggers]
     lemmas = [head.lemma_.lower() for head in heads]
     texts = [trigger.text.lower() for trigger in triggers]
     same_lemma, same_document = _same(lemmas), _same(homes)
@@ -87,11 +91,12 @@ def _tables(triggers: list[Span], homes: Any, documents: Any) -> Iterator[Any]:
         [head.dep_ == "ROOT" for head in heads],
         [head.is_stop for head in heads],
         [len(trigger) for trigger in triggers],
+        *lexicon().vectors[lexicon().rows_of(lemmas), :_SENSES].T,
     ):
         yield from (np.minimum.outer(trait, trait), np.maximum.outer(trait, trait))
 
 
-def _head(trigger: Span) -> Token:
+def head_of(trigger: Span) -> Token:
     if trigger.root.is_stop:
         return next((token for token in trigger if not token.is_stop), trigger.root)
     return trigger.root

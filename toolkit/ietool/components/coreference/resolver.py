@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import lightgbm
+import networkx as nx
 import numpy as np
 from spacy.tokens import Span as Stretch
 
+from ietool.arrays import Flags, Ints
 from ietool.components.coreference.documents import Pairs, describe_documents
-from ietool.components.coreference.grouping import cluster
-from ietool.components.coreference.mentions import describe_mentions
+from ietool.components.coreference.groups import group_documents
+from ietool.components.coreference.habits import Habits, learn_habits, names_of
+from ietool.components.coreference.linkage import cluster
+from ietool.components.coreference.mentions import describe_mentions, head_of
 from ietool.components.gold import identifier, require_light
 from ietool.components.parses import parse, tokens_of
 from ietool.components.protocol import Options
@@ -23,12 +27,13 @@ from ietool.errors import InputError
 from ietool.evaluate.clusters import b_cubed, ceaf_e, muc
 from ietool.runtime.progress import Progress, silent
 
-DOCUMENT_THRESHOLD, MENTION_THRESHOLD = 0.25, 0.4
-_ROUNDS = 200
+MENTION_THRESHOLD = 0.4
+_ROUNDS, _FOLDS = 200, 4
 _BOOSTING = {
     "objective": "binary",
-    "learning_rate": 0.06,
+    "learning_rate": 0.1,
     "num_leaves": 15,
+    "extra_trees": True,
     "feature_fraction": 0.5,
     "max_bin": 63,
     "num_threads": 1,
@@ -46,6 +51,7 @@ class Resolver:
 
     documents: str
     mentions: str
+    habits: Habits
 
     def predict(self, records: Sequence[Record]) -> list[Record]:
         clusters = self.clusters(_triggers(records))
@@ -60,12 +66,15 @@ class Resolver:
         """Mentions are numbered through all documents."""
         if not triggers:
             return []
-        groups = _groups(self.documents, len(triggers), _document_pairs(triggers))
-        chances = _chances(self.mentions, describe_mentions(triggers, groups))
+        groups = group_documents(len(triggers), _chances(self.documents, _document_pairs(triggers)))
+        names = _names(triggers)
+        pairs = (self.habits.extend(each, names) for each in describe_mentions(triggers, groups))
+        chances = _chances(self.mentions, pairs)
         return cluster(sum(map(len, triggers)), chances, threshold=MENTION_THRESHOLD)
 
     def save(self, folder: Path) -> None:
-        save_state(folder, asdict(self))
+        classifiers = {"documents": self.documents, "mentions": self.mentions}
+        save_state(folder, classifiers | self.habits._asdict())
 
 
 def train(train: Sequence[Record], dev: Sequence[Record], options: Options) -> Resolver:
@@ -81,18 +90,20 @@ def train(train: Sequence[Record], dev: Sequence[Record], options: Options) -> R
 
 def fit(triggers: Triggers, events: Sequence[set[str]], labels: Sequence[str]) -> Resolver:
     """`events` holds the clusters of each document, and `labels` that of each mention."""
-    pairs = _document_pairs(triggers)
-    documents = _boost(pairs, [bool(events[a] & events[b]) for a, b in _ends(pairs)])
-    groups = _groups(documents, len(triggers), pairs)
-    pairs = list(describe_mentions(triggers, groups))
+    documents, chances = _learn_documents(_document_pairs(triggers)[0], events)
+    pairs = list(describe_mentions(triggers, group_documents(len(triggers), chances)))
     if not pairs:
         problem = "the records that share a `cluster` are too few or too unlike to learn from"
         raise InputError(problem, remedy="add more events with several reports each")
-    return Resolver(documents, _boost(pairs, [labels[a] == labels[b] for a, b in _ends(pairs)]))
+    label = np.unique(labels, return_inverse=True)[1]
+    same = [label[each.first] == label[each.second] for each in pairs]
+    habits, pairs = learn_habits(pairs, same, _names(triggers))
+    return Resolver(documents, _boost(pairs, np.concatenate(same)), habits)
 
 
 def load(folder: Path) -> Resolver:
-    return Resolver(**load_state(folder))
+    state = load_state(folder)
+    return Resolver(state.pop("documents"), state.pop("mentions"), Habits(**state))
 
 
 def score(gold: Sequence[Record], predicted: Sequence[Record]) -> dict[str, float]:
@@ -108,16 +119,36 @@ def _triggers(records: Sequence[Record], progress: Progress = silent) -> Trigger
     return [[tokens_of(doc, span) for span in record.spans] for record, doc in parsed]
 
 
+def _names(triggers: Triggers) -> Ints:
+    return names_of([head_of(trigger).lemma_.lower() for each in triggers for trigger in each])
+
+
 def _document_pairs(triggers: Triggers) -> list[Pairs]:
     return [describe_documents([each[0].doc for each in triggers])] if len(triggers) > 1 else []
 
 
-def _groups(model: str, count: int, pairs: Iterable[Pairs]) -> list[list[int]]:
-    return cluster(count, _chances(model, pairs), threshold=DOCUMENT_THRESHOLD)
+def _learn_documents(
+    pairs: Pairs, events: Sequence[set[str]]
+) -> tuple[str, list[tuple[int, int, float]]]:
+    """The classifier, and chances out of fold, so that the next one meets its usual mistakes."""
+    same = np.array([bool(events[a] & events[b]) for a, b in zip(*pairs[:2], strict=True)])
+    model = _boost([pairs], same)
+    stories = nx.Graph(zip(pairs.first[same].tolist(), pairs.second[same].tolist(), strict=True))
+    fold = np.arange(len(events)) % _FOLDS
+    for number, story in enumerate(nx.connected_components(stories)):
+        fold[list(story)] = number % _FOLDS
+    chances: list[tuple[int, int, float]] = []
+    for number in np.unique(fold[pairs.first]):
+        held = fold[pairs.first] == number
+        taught = ~held & (fold[pairs.second] != number)
+        enough = len(set(same[taught])) == 2
+        judge = _boost([pairs.only(taught)], same[taught]) if enough else model
+        chances += _chances(judge, [pairs.only(held)])
+    return model, chances
 
 
-def _boost(pairs: Sequence[Pairs], same: list[bool]) -> str:
-    rows = lightgbm.Dataset(np.vstack([each.features for each in pairs]), np.array(same))
+def _boost(pairs: Sequence[Pairs], same: Flags) -> str:
+    rows = lightgbm.Dataset(np.vstack([each.features for each in pairs]), same)
     settings = _BOOSTING | {"min_data_in_leaf": min(50, len(same) // 20 + 1)}
     return lightgbm.train(settings, rows, _ROUNDS).model_to_string()
 
@@ -125,13 +156,9 @@ def _boost(pairs: Sequence[Pairs], same: list[bool]) -> str:
 def _chances(model: str, pairs: Iterable[Pairs]) -> Iterator[tuple[int, int, float]]:
     booster = lightgbm.Booster(model_str=model)
     for each in pairs:
-        chances = np.asarray(booster.predict(each.features, num_threads=1)).tolist()
+        known = each.features[:, : booster.num_feature()]  # One of format 1 knows fewer.
+        chances = np.asarray(booster.predict(known, num_threads=1)).tolist()
         yield from zip(each.first.tolist(), each.second.tolist(), chances, strict=True)
-
-
-def _ends(pairs: Iterable[Pairs]) -> Iterator[tuple[int, int]]:
-    for each in pairs:
-        yield from zip(each.first.tolist(), each.second.tolist(), strict=True)
 
 
 def _clusters(records: Sequence[Record]) -> list[list[int]]:
