@@ -30,9 +30,16 @@ texts = (f"{d['title']}\\n{d['text']}" for d in documents)
 for _ in spacy.load(sys.argv[1]).pipe(texts, batch_size=32): pass
 """
 EDITS = {
-    "gun_violence": 'alias city : "Philly" <-> "Philadelphia"',
-    "cyclones": 'prefer damage : "total damage" ... @',
+    "gun_violence": (
+        'alias "Philly" <-> "Philadelphia"',
+        'alias "Bob" <-> "Robert"',
+        'alias suspect_name : "Bill" <-> "William"',
+        'prefer killed : @ "fatally"',
+        'prefer suspect_name : "arrested" @',
+    ),
+    "cyclones": ('alias "Formosa" <-> "Taiwan"', 'prefer damage : "total damage" ... @'),
 }
+"""Each is added to the spec in turn. The slots of names are the slowest to learn."""
 
 Calls = dict[str, tuple[object, ...]]
 
@@ -86,15 +93,18 @@ def extract(model: Path, *data: Path) -> Cost:
 
 
 def runs(given: argparse.Namespace) -> None:
-    print_header("Set", "Plain script", "Cold run", "Ratio", "Peak MB", "Unchanged", "One edit")
-    for name, edit in EDITS.items():
+    print_header("Set", "Plain script", "Cold run", "Ratio", "Peak MB", "Unchanged")
+    edited = []
+    for name, edits in EDITS.items():
         data, work = given.data / name, fresh(given.work / name)
         spec = work / f"{name}.ie"
         spec.write_text(f'extend "{sets.SPECS.absolute() / spec.name}"\n', encoding="utf-8")
         files = (spec, data / "kb.csv", data / "corpus.jsonl.gz", work)
         cold, warm = run(*files), run(*files)
-        spec.write_text(spec.read_text(encoding="utf-8") + edit, encoding="utf-8")
-        edited = run(*files)
+        for edit in edits:
+            spec.write_text(f"{spec.read_text(encoding='utf-8')}{edit}\n", encoding="utf-8")
+            seconds = run(*files).seconds
+            edited.append((name, f"`{edit}`", f"{seconds} s", f"{seconds / cold.seconds:.0%}"))
         script = sets.tools(given) / "plain_baseline.py"
         plain = measure(sys.executable, "-B", script, data, given.spacy, work / "plain.csv")
         ratio = f"{plain.seconds / cold.seconds:.1f}x"
@@ -104,8 +114,10 @@ def runs(given: argparse.Namespace) -> None:
             ratio,
             cold.megabytes,
             f"{warm.seconds} s",
-            f"{edited.seconds} s",
         )
+    print_header("Set", "Line added", "Run again", "Of cold")
+    for row in edited:
+        print_row(*row)
 
 
 def model_of(name: str, given: argparse.Namespace) -> Path:

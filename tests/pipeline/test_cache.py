@@ -7,6 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ietool import InputError
+from ietool.models import cascade
 from ietool.text import parser, skim
 
 EDITS = {
@@ -84,6 +85,21 @@ def test_no_sentence_is_parsed_twice_after_an_alias_edit(project, monkeypatch):
         "Lorn Valley Lifeboats"
     ]
     assert len(parsed) == len(set(parsed))
+
+
+def test_an_alias_that_changes_no_match_is_applied_without_learning_again(project, monkeypatch):
+    learned, learn = [], cascade.learn
+    monkeypatch.setattr(cascade, "learn", lambda *given: learned.append(1) or learn(*given))
+    project.run()
+    assert learned
+    learned.clear()
+    project.edit(
+        "flood.ie", "\nmodel", '\nalias "Gaultby Rescue" <-> "Lorn Lifeboat Society"\nmodel'
+    )
+    warm = project.run()
+    assert [answer.value for answer in warm["lorn"].slots["agency"]] == ["Lorn Lifeboat Society"]
+    assert not learned
+    assert outcome(warm) == outcome(project.run("cold", cache="empty"))
 
 
 @pytest.mark.parametrize("edit", ["a rule", "an imported file"])

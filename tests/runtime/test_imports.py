@@ -10,13 +10,14 @@ from ietool.fill import forest
 
 table = np.random.default_rng(0).random((200, 3)) * [0, 1, 1]
 right = table[:, 2] > 0.5
-_, before = forest.grow_forest(5, (table, right, table))
+(grown,) = forest.grow_forests([(table, right)], 5, threads=1)
+before = forest.corrections(grown, table)
 assert before[right].mean() > before[~right].mean()
 assert not {"sklearn", "pandas"} & sys.modules.keys()
 
 import lightgbm
 assert lightgbm.LGBMClassifier(verbose=-1).fit(table, right).score(table, right) > 0.9
-assert (forest.grow_forest(5, (table, right, table))[1] == before).all()
+assert forest.grow_forests([(table, right)], 5, threads=1) == (grown,)
 """
 
 

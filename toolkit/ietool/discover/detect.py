@@ -9,11 +9,11 @@ import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
 from ietool.arrays import Flags, Floats, Ints, highest
-from ietool.discover.logistic import fit_logistic
 from ietool.discover.sketch import OPENING, term_sets, tokenise
 from ietool.discover.triggers import learn_triggers
 from ietool.features.background import background
 from ietool.features.terms import stem_terms
+from ietool.models.logistic import fit_logistic
 from ietool.records import Document, Event
 from ietool.text.patterns import find_triggers
 from ietool.text.tokens import Tokens

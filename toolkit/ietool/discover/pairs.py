@@ -10,10 +10,10 @@ from scipy.special import expit
 
 from ietool.arrays import Floats, Ints
 from ietool.discover.blocking import blocked, squared_lengths
-from ietool.discover.logistic import fit_logistic
 from ietool.discover.sketch import VIEWS, Sketches
 from ietool.features.background import background
 from ietool.features.terms import TERMS
+from ietool.models.logistic import fit_logistic
 
 _GENERAL = 1000
 """Articles of general news that count toward rarity, so that a big story's names stay rare."""

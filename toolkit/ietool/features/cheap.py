@@ -34,7 +34,7 @@ class Form(FeatureGroup):
             "shapes", tokens.shape[first], tokens.shape[last], level(tokens.shouting[first])
         )
         used, value = np.unique(mentions.value, return_inverse=True)
-        values = [mentions.values[number] for number in used.tolist()]
+        values = [mentions.as_read[number] for number in used.tolist()]
         yield feature("value", np.array([symbol(v.key) for v in values], np.uint32)[value])
         amounts = np.array([-1 if v.number is None else abs(v.number) for v in values])[value]
         if (amounts >= 0).any():

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,6 +18,7 @@ from ietool.text.tokens import word_shape, word_stem
 from ietool.text.words import symbol
 
 BITS = 21
+_CHUNK = 2048
 
 
 def describe(mentions: Mentions, groups: Iterable[FeatureGroup]) -> Iterator[Feature]:
@@ -26,7 +28,21 @@ def describe(mentions: Mentions, groups: Iterable[FeatureGroup]) -> Iterator[Fea
 
 def hashed(features: Iterable[Feature]) -> Ids:
     """One row a mention, holding its features' buckets, with zeros for those that are absent."""
-    return np.hstack([_buckets(feature) for feature in features])
+    return joined([buckets_of(features)])
+
+
+def buckets_of(features: Iterable[Feature]) -> list[Ids]:
+    return [_buckets(feature) for feature in features]
+
+
+def joined(parts: Iterable[list[Ids]]) -> Ids:
+    """Columns side by side. A few rows at a time stay in the processor's cache."""
+    columns = list(chain.from_iterable(parts))
+    ids = np.empty((len(columns[0]), sum(column.shape[1] for column in columns)), np.uint32)
+    for first in range(0, len(ids), _CHUNK):
+        rows = slice(first, first + _CHUNK)
+        np.concatenate([column[rows] for column in columns], axis=1, out=ids[rows])
+    return ids
 
 
 @dataclass(frozen=True)
@@ -46,18 +62,30 @@ class Columns:
         return len(self.buckets)
 
     def of(self, ids: Ids) -> Ints:
-        """Each bucket's column, or -1. The table is quick to make, and too large to keep."""
-        table = np.full(1 << BITS, -1, np.int32)
-        table[self.buckets] = np.arange(len(self))
-        return table[ids]
+        """Each bucket's column, or -1."""
+        return self._table().take(ids)
 
     def matrix(self, ids: Ids) -> csr_array:
-        """A feature that a mention has twice counts twice."""
-        columns = self.of(ids)
-        present = columns >= 0
-        edges = np.append(0, np.cumsum(present.sum(axis=1))).astype(np.int32)
-        ones = np.ones(edges[-1], np.float32)
-        return csr_array((ones, columns[present], edges), shape=(len(ids), len(self)))
+        return self.matrix_maker()(ids)
+
+    def matrix_maker(self) -> Callable[[Ids], csr_array]:
+        """`matrix`, for many calls. A feature that a mention has twice counts twice."""
+        table = self._table()
+
+        def matrix(ids: Ids) -> csr_array:
+            columns = table.take(ids)
+            present = columns >= 0
+            edges = np.append(0, np.cumsum(present.sum(axis=1))).astype(np.int32)
+            ones = np.ones(edges[-1], np.float32)
+            return csr_array((ones, columns[present], edges), shape=(len(ids), len(self)))
+
+        return matrix
+
+    def _table(self) -> Ints:
+        """By bucket. It is quick to make, and too large to keep."""
+        table = np.full(1 << BITS, -1, np.int32)
+        table[self.buckets] = np.arange(len(self))
+        return table
 
 
 def bucket_names(mentions: Mentions, features: Iterable[Feature]) -> dict[int, str]:
@@ -71,7 +99,7 @@ def bucket_names(mentions: Mentions, features: Iterable[Feature]) -> dict[int, s
             for manner in mentions.manners
             for word in f"{manner.kind} {manner.qualifier}".split()
         ),
-        *(value.key for value in mentions.values),
+        *(value.key for value in mentions.as_read),
     ]
     spelled = {symbol(text): text for text in strings} | tokens.once(Syntax).names
     spelled |= skimmed_names()

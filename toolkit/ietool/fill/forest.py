@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from types import ModuleType
 from typing import Any
@@ -14,6 +16,7 @@ from ietool.runtime.imports import import_alone
 SETTINGS = {
     **{"objective": "binary", "learning_rate": 0.1, "num_leaves": 24, "min_data_in_leaf": 20},
     **{"lambda_l2": 10.0, "feature_fraction": 0.5, "max_bin": 63},
+    **{"bin_construct_sample_cnt": 5000, "enable_bundle": False},
     **{"deterministic": True, "force_col_wise": True, "num_threads": 1, "verbose": -1},
 }
 
@@ -23,12 +26,20 @@ def library() -> ModuleType:
     return import_alone("lightgbm", without=("sklearn", "pandas"))
 
 
-def grow_forest(trees: int, job: tuple[Floats, Flags, Floats]) -> tuple[str, Floats]:
-    """From some options' signals and which are right: a forest, and its view of other options."""
-    lightgbm, (table, right, others) = library(), job
-    data = lightgbm.Dataset(table, right, init_score=logit(table[:, 1]), categorical_feature=[0])
-    forest = lightgbm.train(SETTINGS, data, num_boost_round=trees).model_to_string()
-    return forest, corrections(forest, others)
+def grow_forests(
+    lessons: Iterable[tuple[Floats, Flags]], trees: int, *, threads: int
+) -> tuple[str, ...]:
+    """One for each table of options' signals, given which of the options are right."""
+    lightgbm = library()
+
+    def grow(lesson: tuple[Floats, Flags]) -> str:
+        table, right = lesson
+        start = logit(table[:, 1])
+        data = lightgbm.Dataset(table, right, init_score=start, categorical_feature=[0])
+        return str(lightgbm.train(SETTINGS, data, num_boost_round=trees).model_to_string())
+
+    with ThreadPoolExecutor(threads) as pool:
+        return tuple(pool.map(grow, lessons))
 
 
 def corrections(forest: str, table: Floats) -> Floats:

@@ -8,7 +8,7 @@ from ietool.arrays import Flags, Floats, Ints, highest, logit
 from ietool.fill.certainty import discount
 from ietool.fill.choose import choose
 from ietool.fill.constraints import constrain
-from ietool.fill.forest import corrections, grow_forest
+from ietool.fill.forest import corrections, grow_forests
 from ietool.fill.pool import Field, pool
 from ietool.fill.priors import adjust
 from ietool.fill.protocol import Aggregator, Option
@@ -16,8 +16,8 @@ from ietool.fill.relevance import Relevance
 from ietool.fill.signals import signals
 from ietool.fill.topics import learn_topics, topic_scores
 from ietool.mentions.table import Mentions
+from ietool.models.logistic import fit_logistic
 from ietool.models.protocol import Lesson, State
-from ietool.runtime.workers import Workers
 from ietool.values.protocol import Closeness
 
 FORESTS = 3
@@ -52,7 +52,8 @@ class Ranker(Aggregator):
         held_out = logit(table[:, 1])
         if self.trees and known.sum() >= ENOUGH:
             fold = np.array([option.case for option in options]) % FORESTS
-            held_out += self._grow(table, right, known, fold, lesson.workers).clip(max=MOST_RAISED)
+            changes = self._grow(table, right, known, fold, lesson.workers.count)
+            held_out += changes.clip(max=MOST_RAISED)
         self.line = _calibrate(held_out[known], right[known])
         self._rate(options, held_out)
         choose(field, lesson.mentions, self.threshold)
@@ -86,17 +87,14 @@ class Ranker(Aggregator):
         for option, confidence in zip(options, confidences.tolist(), strict=True):
             option.confidence = confidence
 
-    def _grow(
-        self, table: Floats, right: Flags, known: Flags, fold: Ints, workers: Workers
-    ) -> Floats:
+    def _grow(self, table: Floats, right: Flags, known: Flags, fold: Ints, cores: int) -> Floats:
         """Grows one forest without each fold, and returns their corrections out of fold."""
         changes, held = np.zeros(len(table)), [fold == number for number in range(FORESTS)]
         if len(set(fold[known])) == FORESTS:
-            jobs = ((table[known & ~out], right[known & ~out], table[out]) for out in held)
-            grown = list(workers.map(grow_forest, jobs, shared=self.trees))
-            self.forests = tuple(forest for forest, _ in grown)
-            for out, (_, change) in zip(held, grown, strict=True):
-                changes[out] = change
+            lessons = ((table[known & ~out], right[known & ~out]) for out in held)
+            self.forests = grow_forests(lessons, self.trees, threads=FORESTS if cores > 1 else 1)
+            for out, forest in zip(held, self.forests, strict=True):
+                changes[out] = corrections(forest, table[out])
         return changes
 
     def state(self) -> State:
@@ -124,12 +122,8 @@ def _field(mentions: Mentions, scores: Floats) -> Field:
 
 def _calibrate(scores: Floats, right: Flags) -> tuple[float, float]:
     """Platt scaling, drawn toward no change so that a few rows cannot swing it."""
-    from scipy.optimize import minimize
-
-    def loss(line: Floats) -> float:
-        scaled = line[0] * scores + line[1]
-        drift = 10 * (line[0] - 1) ** 2 + line[1] ** 2
-        return float((np.logaddexp(0, scaled) - right * scaled).sum() + drift)
-
-    slope, intercept = minimize(loss, [1.0, 0.0], method="Nelder-Mead").x
+    table = np.stack([scores, np.ones(len(scores))], axis=1)
+    slope, intercept = fit_logistic(
+        table, right, prior=np.array([1.0, 0]), pull=np.array([20.0, 2])
+    )
     return round(float(slope), 3), round(float(intercept), 3)

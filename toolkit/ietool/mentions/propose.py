@@ -18,7 +18,7 @@ def propose(schema: Schema, tokens: Tokens) -> Mentions:
     """With a memo, an edit to one slot's type or aliases leaves the others' candidates cached."""
     families = []
     for family in schema.families:
-        slot_type = schema.types[family[0]]
+        slot_type = schema.types[family[0]].finder
         stated = (_recalled if tokens.memo else _proposed)(slot_type, tokens)
         families.append([stated, Block.of(tokens, implied(schema, tokens, family))])
     return fire_rules(tabulate(schema, tokens, families))

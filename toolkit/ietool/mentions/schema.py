@@ -10,7 +10,7 @@ from ielang.plan import Plan, Slot
 from ietool.errors import InputError
 from ietool.records import Event
 from ietool.values.protocol import Setting, Value
-from ietool.values.slot_type import SlotType
+from ietool.values.slot_type import SlotType, needs_known
 
 Known = Mapping[str, Mapping[str, int]]
 """By slot: each name in the rows learned from, and in how many rows it stands."""
@@ -49,7 +49,7 @@ def known_names(slots: Iterable[Slot], events: Sequence[Event]) -> Known:
     return {
         slot.name: dict(sorted(Counter(_names(slot, events)).items()))
         for slot in slots
-        if slot.alias_pairs or {"known", "place"} & {choice.name for choice in slot.type}
+        if needs_known(slot)
     }
 
 

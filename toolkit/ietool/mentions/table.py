@@ -34,6 +34,9 @@ class Mentions:
     schema: Schema
     tokens: Tokens
     values: list[Value]
+    """Each under the printed name of its alias class."""
+    as_read: list[Value]
+    """The same before that. Features use these, so a new alias leaves most of a model as it is."""
     manners: list[Manner]
     start: Ints
     end: Ints
@@ -42,7 +45,7 @@ class Mentions:
     value: Ints
     """Indexes `values`."""
     identity: Ints
-    """Equal for mentions of one family whose values have one key."""
+    """Equal for mentions of one family whose values were read with one key."""
     manner: Ints
     """Indexes `manners`."""
     family: Ints
@@ -84,7 +87,7 @@ class Mentions:
     def content(self) -> object:
         """The rows' spans, values and manners, in a form that does not depend on other rows."""
         parts: list[object] = [np.stack([self.start, self.end, self.lead])]
-        for numbers, things in ((self.value, self.values), (self.manner, self.manners)):
+        for numbers, things in ((self.value, self.as_read), (self.manner, self.manners)):
             used, places = np.unique(numbers, return_inverse=True)
             parts += [places, [things[number] for number in used.tolist()]]
         return parts
@@ -119,9 +122,17 @@ class Block:
         return Block(list(values), [Manner(*manner) for manner in manners], table)
 
 
+def _renamed(values: list[Value], schema: Schema, family: int) -> list[Value]:
+    if family == len(schema.families):  # Entities that fit no slot.
+        return values
+    aliases = schema.types[schema.families[family][0]].aliases
+    return [aliases.canonical(v) if v.key in aliases.same else v for v in values]
+
+
 def tabulate(schema: Schema, tokens: Tokens, families: Sequence[Sequence[Block]]) -> Mentions:
     """A table of each family's candidates, in which no rule has fired yet."""
     values: list[Value] = []
+    renamed: list[Value] = []
     manners: list[Manner] = []
     parts = [np.zeros((0, 6), np.int32)]
     for number, blocks in enumerate(families):
@@ -129,6 +140,7 @@ def tabulate(schema: Schema, tokens: Tokens, families: Sequence[Sequence[Block]]
             shift = np.array([0, 0, 0, len(values), len(manners), number], np.int32)
             parts.append(np.pad(block.rows, ((0, 0), (0, 1))) + shift)
             values += block.values
+            renamed += _renamed(block.values, schema, number)
             manners += block.manners
     start, end, lead, value, manner, family = np.concatenate(parts).T
 
@@ -138,7 +150,7 @@ def tabulate(schema: Schema, tokens: Tokens, families: Sequence[Sequence[Block]]
     for number, slots in enumerate(schema.families):
         members[number, slots] = True
     return Mentions(
-        *(schema, tokens, values, manners),
+        *(schema, tokens, renamed, values, manners),
         *(start, end, lead, value, key[value] * len(families) + family, manner, family),
         slots=members[family],
         rules=np.zeros((len(start), len(schema.plan.rules)), bool),

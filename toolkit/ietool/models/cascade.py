@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from ietool.arrays import Flags, Floats, Ids, Ints, run_starts
 from ietool.features.cheap import same_value
-from ietool.features.hashing import Columns, bucket_names, describe, hashed
+from ietool.features.hashing import Columns, bucket_names, buckets_of, hashed, joined
 from ietool.features.protocol import Feature, FeatureGroup, feature
 from ietool.mentions.table import Mentions
 from ietool.models.contest import Contest, Schedule, Weights, chances, learn
@@ -97,8 +98,11 @@ class Cascade(Model):
         schedule = SCHEDULES[mentions.schema.slots[slots[0]].many][step.stage]
 
         def work() -> State:
-            contest = Contest(self._ids(step), step.group, mentions.case, step.offset, *targets)
-            weights, held_out = learn(contest, schedule)
+            # After an edit, this may be the only family that learns.
+            with ThreadPoolExecutor(lesson.workers.count) as threads:
+                ids = joined(threads.map(buckets_of, self._features(step.stage, mentions, slots)))
+                contest = Contest(ids, step.group, mentions.case, step.offset, *targets)
+                weights, held_out = learn(contest, schedule, threads)
             return {**_arrays(weights), "scores": held_out}
 
         state = mentions.tokens.recall(
@@ -116,7 +120,7 @@ class Cascade(Model):
         return np.asarray(state["scores"])
 
     def _ids(self, step: _Step) -> Ids:
-        return hashed(self._features(step.stage, step.mentions, step.slots))
+        return hashed(chain(*self._features(step.stage, step.mentions, step.slots)))
 
     def _reads(self, step: _Step) -> object:
         """All that a step's features depend on. A plugin's may depend on any part of the spec."""
@@ -128,12 +132,17 @@ class Cascade(Model):
             (plan.features, plan.relation) if ours else (plan, schema.known, step.family),
         )
 
-    def _features(self, stage: int, mentions: Mentions, slots: list[int]) -> Iterator[Feature]:
-        yield feature("any", np.ones(len(mentions), np.uint32))
-        yield from describe(mentions, self.groups[stage])
-        for text, fired in _rules(mentions, slots) if stage == 0 else ():
+    def _features(
+        self, stage: int, mentions: Mentions, slots: list[int]
+    ) -> list[Iterable[Feature]]:
+        """In parts that can be worked out side by side."""
+        rules = (
             # Repeated, so that the table can take back a head start in a few steps.
-            yield feature(text, np.repeat(fired[:, None], 4, axis=1) * np.uint32(2))
+            feature(text, np.repeat(fired[:, None], 4, axis=1) * np.uint32(2))
+            for text, fired in (_rules(mentions, slots) if stage == 0 else ())
+        )
+        first = [feature("any", np.ones(len(mentions), np.uint32))]
+        return [first, *(group.features(mentions) for group in self.groups[stage]), rules]
 
     def explain(self, mentions: Mentions, row: int, slot: int) -> list[tuple[str, float]]:
         family = int(mentions.family[row])
@@ -142,7 +151,7 @@ class Cascade(Model):
         totals: dict[str, float] = {}
         for (stage, its_family), weights in self.weights.items():
             if its_family == family and slot in slots:
-                features = list(self._features(stage, mentions.select(ours), slots))
+                features = list(chain(*self._features(stage, mentions.select(ours), slots)))
                 names = bucket_names(mentions, features)
                 buckets = hashed(features)[np.searchsorted(ours, row)]
                 for bucket, column in zip(

@@ -7,7 +7,10 @@ matrix, and so are trained in the same pass over the features.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,7 +20,7 @@ from ietool.features.hashing import Columns
 
 FOLDS = 4
 BATCHES = 12
-HOPELESS = 2e-4
+HOPELESS = 3e-3
 """A mention with less chance than this after two passes is left out of the later ones."""
 BARRED = -50.0
 """The offset of a mention that cannot fill a slot."""
@@ -73,47 +76,50 @@ def chances(scores: Floats, group: Ints) -> Floats:
     )
 
 
-def learn(contest: Contest, schedule: Schedule) -> tuple[Weights, Floats]:
+def learn(contest: Contest, schedule: Schedule, threads: Executor) -> tuple[Weights, Floats]:
     """The mean of the folds' weights, and each mention's learned score out of fold."""
     columns = Columns.seen_in(contest.ids, at_least=2)
     slots = contest.offset.shape[1]
     batch_of = (contest.case // FOLDS) % BATCHES
     rows = [np.flatnonzero(batch_of == number) for number in np.unique(batch_of)]
-    batches = [_Batch(contest, columns, some) for some in rows]
+    batches = list(threads.map(partial(_Batch, contest, columns.matrix_maker()), rows))
 
     weights = np.zeros((len(columns), FOLDS * slots), np.float32)
     squares = np.full_like(weights, schedule.damping)
     random = np.random.default_rng(0)
     for epoch in range(schedule.epochs * BATCHES // max(len(batches), 1)):
         for batch in batches:
-            local = weights[batch.used]
-            kept = (random.random((len(local), 1)) >= schedule.dropout) / np.float32(
+            used = batch.used
+            local, seen = weights.take(used, axis=0), squares.take(used, axis=0)
+            kept = (random.random((len(used), 1)) >= schedule.dropout) / np.float32(
                 1 - schedule.dropout
             )
-            gradient = batch.gradient(local * kept, prune=epoch == 1) * kept
-            seen = squares[batch.used] + gradient * gradient
-            squares[batch.used] = seen
+            gradient = batch.gradient(local * kept, prune=epoch == 1)
+            gradient *= kept
+            seen += gradient * gradient
+            _rows(squares)[used] = _rows(seen)
             gradient += schedule.decay * local
-            weights[batch.used] = local - schedule.rate * gradient / np.sqrt(seen)
+            local -= schedule.rate * gradient / np.sqrt(seen)
+            _rows(weights)[used] = _rows(local)
 
     held_out = np.zeros(contest.offset.shape, np.float32)
     for some, batch in zip(rows, batches, strict=True):
-        by_fold = (batch.whole @ weights[batch.used]).reshape(len(some), FOLDS, slots)
+        by_fold = (batch.whole @ weights).reshape(len(some), FOLDS, slots)
         held_out[some] = by_fold[np.arange(len(some)), fold_of(contest.case[some])]
     return Weights(columns, weights.reshape(len(columns), FOLDS, slots).mean(axis=1)), held_out
+
+
+def _rows(table: Floats) -> Floats:
+    """A view with each row as one item, which is scattered several times as fast."""
+    return table.view(f"V{table.shape[1] * table.itemsize}")[:, 0]
 
 
 class _Batch:
     """Some cases' rows, over only the columns that they use."""
 
-    def __init__(self, contest: Contest, columns: Columns, rows: Ints) -> None:
-        matrix = columns.matrix(contest.ids[rows])
-        present = np.zeros(len(columns), bool)
-        present[matrix.indices] = True
-        self.used = np.flatnonzero(present)
-        local = (np.cumsum(present, dtype=np.int32) - 1)[matrix.indices]
-        self.whole = csr_array((matrix.data, local, matrix.indptr), (len(rows), len(self.used)))
-
+    def __init__(self, contest: Contest, matrix: Callable[[Ids], csr_array], rows: Ints) -> None:
+        self.whole = matrix(contest.ids.take(rows, axis=0))
+        self.used = np.arange(self.whole.shape[1])
         silence = np.tile(contest.silence[rows], FOLDS)
         column_fold = np.repeat(np.arange(FOLDS), contest.silence.shape[1])
         teaches = (silence >= 0) & (fold_of(contest.case[rows])[:, None] != column_fold)
@@ -128,8 +134,8 @@ class _Batch:
             return np.zeros_like(weights)
         odds = np.exp(np.clip(self.matrix @ weights + self.offset, BARRED, 30))
         right = odds * self.credit
-        chance = odds / (1 + np.add.reduceat(odds, self.starts))[self.member]
-        right /= np.add.reduceat(right, self.starts)[self.member] + self.silence
+        chance = odds / (1 + self.groups @ odds).take(self.member, axis=0)
+        right /= (self.groups @ right).take(self.member, axis=0) + self.silence
         error = (chance - right) * self.teaches
         gradient = np.asarray(self.matrix.T @ error)
         if prune:
@@ -139,5 +145,13 @@ class _Batch:
     def _keep(self, rows: Ints) -> None:
         for name in ("matrix", "group", "offset", "credit", "silence", "teaches"):
             setattr(self, name, getattr(self, name)[rows])
-        starts = run_starts(self.group)
-        self.starts, self.member = np.flatnonzero(starts), np.cumsum(starts) - 1
+        starts, places = run_starts(self.group), np.arange(len(rows))
+        self.member, ones = np.cumsum(starts) - 1, np.ones(len(rows), np.float32)
+        edges = np.append(np.flatnonzero(starts), len(rows))
+        self.groups = csr_array((ones, places, edges), (len(edges) - 1, len(rows)))
+
+        matrix, present = self.matrix, np.zeros(len(self.used), bool)
+        present[matrix.indices] = True
+        self.used = self.used[present]
+        local = (np.cumsum(present, dtype=np.int32) - 1).take(matrix.indices)
+        self.matrix = csr_array((matrix.data, local, matrix.indptr), (len(rows), len(self.used)))

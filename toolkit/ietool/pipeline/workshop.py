@@ -16,6 +16,7 @@ from ielang.plan import Plan
 from ietool import store
 from ietool.evaluate.score import Marks, mark
 from ietool.extractor import Extractor
+from ietool.features.background import background
 from ietool.fill import forest
 from ietool.models.protocol import State
 from ietool.pipeline.notebook import Notebook
@@ -27,6 +28,7 @@ from ietool.runtime.memory import fewer_collections
 from ietool.runtime.progress import Progress
 from ietool.runtime.workers import Workers
 from ietool.text import spacy_model
+from ietool.text.lexicon import lexicon
 from ietool.text.parser import Parse, Parser, Parses
 
 BATCH = 250_000
@@ -158,6 +160,8 @@ _restore = lru_cache(1)(Extractor.restore)
 def _warm_up(*, parsing: bool) -> None:
     """A worker loads what it will need while the main process finds candidates."""
     forest.library()
+    background()
+    lexicon()
     if parsing:
         spacy_model.load_lean()
 

@@ -26,8 +26,7 @@ def decimal_mark(texts: Iterable[str]) -> DecimalMark | None:
     """The mark that numbers such as 1,5 and 1,200,000 show, if they all show the same."""
     shown = {
         next(iter(readings))
-        for text in texts
-        if not isinstance(text, Exact)
+        for text in {text for text in texts if not isinstance(text, Exact)}
         for found in _NUMBER.finditer(text)
         if len(readings := _readings(found[0])) == 1
     }

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 def fewer_collections() -> Iterator[None]:
     """The stages make millions of small tuples and few cycles, so most collections are wasted."""
     usual = gc.get_threshold()
-    gc.set_threshold(100_000, *usual[1:])
+    gc.set_threshold(500_000, 100, usual[2])
     try:
         yield
     finally:

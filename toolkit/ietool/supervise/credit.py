@@ -23,7 +23,6 @@ VAGUE = 0.2
 def credit(mentions: Mentions, matches: Matches, slots: list[int]) -> Floats:
     """By mention and slot. A span that overlaps a closer match has wrong edges and gets none."""
     earned = CREDIT[matches.closeness[:, slots]] * mentions.allowed[:, slots]
-    broad = np.array([value.breadth > 1 for value in mentions.values], bool)[mentions.value]
     for column, slot in enumerate(slots):
         rows = np.flatnonzero(earned[:, column])
         closeness = matches.closeness[rows, slot]
@@ -36,9 +35,10 @@ def credit(mentions: Mentions, matches: Matches, slots: list[int]) -> Floats:
                 covered[start : end + 1] = True
             earned[rows[(closeness < better) & (covered[first] | covered[last])], column] = 0
         if not mentions.schema.slots[slot].many:
-            case = mentions.case[rows]
-            specific = highest(case, ~broad[rows], len(matches.known))[case] > 0
-            earned[rows[broad[rows] & specific], column] *= VAGUE
+            case, values = mentions.case[rows], mentions.value[rows].tolist()
+            broad = np.array([mentions.values[value].breadth > 1 for value in values], bool)
+            specific = highest(case, ~broad, len(matches.known))[case] > 0
+            earned[rows[broad & specific], column] *= VAGUE
     return earned
 
 

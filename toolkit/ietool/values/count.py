@@ -56,6 +56,9 @@ class Count(ValueType):
             value = next((found.value for found in _stated(tokens_of(text))), None)
         return value if value and int(value.printed) >= self.least else None
 
+    def heeds(self, alias: str) -> bool:
+        return False
+
     def propose(self, tokens: Tokens) -> list[Candidate]:
         terms = sorted([*tokens.once(_stated), *self._ones(tokens)], key=lambda c: c[:2])
         ordinals = (

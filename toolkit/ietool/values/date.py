@@ -50,6 +50,9 @@ class Date(ValueType):
         parts = (f"-{key[4:]}", key[:7]) if key[0] != "-" else ()
         return {part: Closeness.PART for part in parts if part not in (key, "-")}
 
+    def heeds(self, alias: str) -> bool:
+        return False
+
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
         stated = list(_resolve(tokens, written_dates(tokens, self.order)))
         yield from stated

@@ -24,6 +24,9 @@ class Name(ValueType):
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
         return iter(tokens.once(find_names))
 
+    def heeds(self, alias: str) -> bool:
+        return False
+
 
 class Person(Name):
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
@@ -74,3 +77,6 @@ class Entity(ValueType):
 
     def short_forms(self, value: Value) -> Mapping[str, Closeness]:
         return self.reader.short_forms(value)
+
+    def heeds(self, alias: str) -> bool:
+        return self.reader.heeds(alias)

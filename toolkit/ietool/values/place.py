@@ -44,15 +44,22 @@ class Place(Name):
         bare = " ".join(word for word in head.split() if word not in _GENERIC)
         return {key: Closeness.ALIAS for key in (head, bare) if key and key != value.key}
 
+    def heeds(self, alias: str) -> bool:
+        key = name_key(alias)
+        return any(map(lookup, self.aliases.same.get(key, ())))
+
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
-        located = {key: self._locate(key) for key in (*tokens.once(_listed), *self.aliases.same)}
-        for _, names in groupby(tokens.once(find_names), lambda c: tokens.case.data[c.start]):
-            found = [(c, located.get(c.value.key, ())) for c in names if c.end - c.start < 7]
+        keys = (*tokens.once(_listed), *self.aliases.same)
+        located = {key: places for key in keys if (places := self._locate(key))}
+        names = tokens.once(find_names)
+        if self.level != "any":
+            whole = self.level not in _BREADTH
+            names = [c for c in names if c.value.key in located or (whole and c.kind == "whole")]
+        case = tokens.case.data
+        for _, some in groupby(names, lambda name: case[name.start]):
+            found = [(c, located.get(c.value.key, ())) for c in some if c.end - c.start < 7]
             found = self._without_parts(found)
-            if self.level in _BREADTH:
-                yield from self._areas([each for each in found if each[1]])
-            else:
-                yield from self._places(tokens, found)
+            yield from self._areas(found) if self.level in _BREADTH else self._places(tokens, found)
 
     def _locate(self, key: str) -> tuple[Location, ...]:
         if key in _QUARTERS:

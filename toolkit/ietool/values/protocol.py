@@ -81,3 +81,7 @@ class ValueType(Protocol):
     def short_forms(self, value: Value) -> Mapping[str, Closeness]:
         """The keys of less complete ways to state the value."""
         return {}
+
+    def heeds(self, alias: str) -> bool:
+        """Whether an alias with this name may change what `propose` finds, or only rename it."""
+        return True

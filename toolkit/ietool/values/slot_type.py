@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
+from dataclasses import replace
+from functools import cached_property, lru_cache
 
+from ielang.plan import Slot
 from ietool import plugins
 from ietool.text.tokens import Tokens
 from ietool.text.words import REMEMBERED
@@ -25,6 +27,21 @@ class SlotType:
         self.labels = frozenset().union(*(each.labels for each in self.types))
         self.read = lru_cache(REMEMBERED)(self._read)
         self.short_forms = lru_cache(REMEMBERED)(self._short_forms)
+
+    @cached_property
+    def finder(self) -> SlotType:
+        """This type without the alias pairs that only rename what it finds."""
+        slot = replace(self.slot, alias_pairs=tuple(filter(self._heeded, self.slot.alias_pairs)))
+        known = self.setting.known if needs_known(slot) else {}
+        return SlotType(Setting(slot, known, self.setting.dates))
+
+    def _heeded(self, pair: tuple[str, str]) -> bool:
+        # A plugin's type need not derive from `ValueType`.
+        tests = (getattr(each, "heeds", bool) for each in self.types)
+        return any(test(name) for test in (self._is_numeric, *tests) for name in pair)
+
+    def _is_numeric(self, text: str) -> bool:
+        return (value := self.read(text)) is not None and value.number is not None
 
     def _read(self, text: str) -> Value | None:
         """The value that the first type able to read the text gives, or failing that an alias."""
@@ -61,11 +78,16 @@ class SlotType:
     def _aliased(self, tokens: Tokens) -> Iterator[Candidate]:
         """Words that only an alias makes a number or a date: `alias "a score" <-> 20`."""
         spellings = [self.aliases.spelling[key] for key in self.aliases.same]
-        numeric = [text for text in spellings if (v := self.read(text)) and v.number is not None]
+        numeric = filter(self._is_numeric, spellings)
         for found in named(tokens, ((*span, "alias") for span in tokens.find(numeric))):
             value = self.read(str(found.value.printed))
             if value and not any(each.read(str(found.value.printed)) for each in self.types):
                 yield found._replace(value=value)
+
+
+def needs_known(slot: Slot) -> bool:
+    """Whether the table's names bear on what the slot's type finds or prints."""
+    return bool(slot.alias_pairs or {"known", "place"} & {choice.name for choice in slot.type})
 
 
 def _merge(first: Candidate, second: Candidate) -> Candidate:
