@@ -10,14 +10,13 @@ from ietool.fill import forest
 
 table = np.random.default_rng(0).random((200, 3)) * [0, 1, 1]
 right = table[:, 2] > 0.5
-(grown,) = forest.grow_forests([(table, right)], 5, threads=1)
-before = forest.corrections(grown, table)
+[(_, before)] = forest.grow_forests([(table, right, table)], 5, threads=1)
 assert before[right].mean() > before[~right].mean()
 assert not {"sklearn", "pandas"} & sys.modules.keys()
 
 import lightgbm
 assert lightgbm.LGBMClassifier(verbose=-1).fit(table, right).score(table, right) > 0.9
-assert forest.grow_forests([(table, right)], 5, threads=1) == (grown,)
+assert (forest.grow_forests([(table, right, table)], 5, threads=1)[0][1] == before).all()
 """
 
 

@@ -12,7 +12,7 @@ from ietool.features.windows import EDGE, after, at, before, inside
 from ietool.mentions.table import Mentions
 from ietool.text.english import FUNCTION_WORDS
 from ietool.text.lexicon import lexicon
-from ietool.text.tokens import Tokens, word_stem
+from ietool.text.tokens import Tokens
 from ietool.text.words import folded_words, symbol
 from ietool.values.numbers import NUMBER_WORDS
 
@@ -25,10 +25,10 @@ class Form(FeatureGroup):
         kinds = _kinds(mentions)
         yield feature("kind", kinds)
         for side, places in (("left", before(mentions, 1)), ("right", after(mentions, 1))):
-            yield feature(f"kind, {side}", kinds[:, 0], at(tokens.once(stems), places, EDGE))
+            yield feature(f"kind, {side}", kinds[:, 0], at(tokens.stem, places, EDGE))
         yield feature("first", tokens.lower[first])
         yield feature("last", tokens.lower[last])
-        yield feature("word", at(tokens.once(stems), inside(mentions, 4)))
+        yield feature("word", at(tokens.stem, inside(mentions, 4)))
         yield feature("length", level(last - first), kinds[:, 0])
         yield feature(
             "shapes", tokens.shape[first], tokens.shape[last], level(tokens.shouting[first])
@@ -45,7 +45,7 @@ class Context(FeatureGroup):
     def features(self, mentions: Mentions) -> Iterator[Feature]:
         tokens = mentions.tokens
         left_places, right_places = before(mentions, WINDOW), after(mentions, WINDOW)
-        left, right = (at(tokens.once(stems), p[:, :3], EDGE) for p in (left_places, right_places))
+        left, right = (at(tokens.stem, p[:, :3], EDGE) for p in (left_places, right_places))
         for side, words, places in (("left", left, left_places), ("right", right, right_places)):
             # The next word counts double, so that few examples teach it rather than the layout.
             for step in (0, 0, 1, 2):
@@ -116,13 +116,9 @@ class Classes(FeatureGroup):
             )
 
 
-def stems(tokens: Tokens) -> Ints:
-    return tokens.symbols(word_stem)
-
-
 def content_stems(tokens: Tokens) -> Ints:
     content = tokens.where(lambda word: word[:1].isalpha()) & ~tokens.among(FUNCTION_WORDS)
-    return tokens.once(stems) * content
+    return tokens.stem * content
 
 
 def _breaks(tokens: Tokens) -> Flags:

@@ -53,9 +53,8 @@ class Columns:
 
     @staticmethod
     def seen_in(ids: Ids, *, at_least: int = 1) -> Columns:
-        counts = np.zeros(1 << BITS, np.int64)
-        for first in range(0, len(ids), 1 << 16):  # bincount copies its input to 64 bits.
-            counts += np.bincount(ids[first : first + (1 << 16)].ravel(), minlength=1 << BITS)
+        counts = np.zeros(1 << BITS, np.int32)
+        np.add.at(counts, ids.ravel(), np.int32(1))
         return Columns((np.flatnonzero(counts[1:] >= at_least) + 1).astype(np.uint32))
 
     def __len__(self) -> int:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ietool.arrays import Flags, Ids, Ints
-from ietool.features.cheap import stems, word_classes
+from ietool.features.cheap import word_classes
 from ietool.features.protocol import Feature, FeatureGroup, feature, level
 from ietool.features.syntax import grammar, root_of
 from ietool.features.windows import at, inside
@@ -85,7 +85,7 @@ def _edges(mentions: Mentions, parse: Syntax) -> Iterator[Feature]:
 
 def _governors(mentions: Mentions, tree: _Tree) -> Iterator[Feature]:
     """The word that the mention's phrase depends on, the verb above it, and their dependents."""
-    parse, stem = tree.parse, mentions.tokens.once(stems)
+    parse, stem = tree.parse, mentions.tokens.stem
     _, middle, narrow = mentions.tokens.once(word_classes)
     root = root_of(mentions, parse)
     noun = tree.climb(root, tree.sharing)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ietool.arrays import Ints
-from ietool.features.cheap import content_stems, stems, word_classes
+from ietool.features.cheap import content_stems, word_classes
 from ietool.features.protocol import Feature, FeatureGroup, feature, level
 from ietool.features.windows import after, at, before, inside
 from ietool.mentions.table import Mentions
@@ -30,7 +30,7 @@ class Syntax(FeatureGroup):
 def grammar(mentions: Mentions, syntax: parser.Syntax) -> Iterator[Feature]:
     """Entity labels, tags and the path towards the root, wherever the sentence was parsed."""
     tokens, first, last = mentions.tokens, mentions.start, mentions.end - 1
-    stem, parsed = tokens.once(stems), syntax.parsed[mentions.sentence]
+    stem, parsed = tokens.stem, syntax.parsed[mentions.sentence]
     yield feature("entity", level(syntax.label[last]) * parsed)
     edges = (syntax.entity_start[first] == first) + 2 * (syntax.entity_end[last] == last + 1)
     yield feature("entity edges", syntax.label[last], level(edges))

@@ -29,4 +29,4 @@ def inside(mentions: Mentions, width: int) -> Ints:
 
 def at(symbols: Ints, places: Ints, outside: int = 0) -> Ints:
     """The symbols at some positions, with `outside` for position 0."""
-    return np.where(places > 0, symbols[places], np.uint32(outside))
+    return np.where(places > 0, symbols.take(places), np.uint32(outside))

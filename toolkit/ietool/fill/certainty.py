@@ -24,8 +24,12 @@ def rate(options: Iterable[Option], mentions: Mentions) -> None:
     first, end = (tokens.sentence_start[mentions.sentence[rows] + step] for step in (0, 1))
     edges = (tokens.start[first], tokens.end[end - 1], tokens.start[mentions.start[rows]])
     offsets = np.stack([*edges, tokens.end[mentions.end[rows] - 1]], axis=1).tolist()
-    spans = [(tokens.text[at:stop], start - at, finish - at) for at, stop, start, finish in offsets]
-    ratings = certainty(spans, mentions.schema.plan.components.get("factuality"))
+    spans = ((tokens.text[at:stop], start - at, finish - at) for at, stop, start, finish in offsets)
+    component = mentions.schema.plan.components.get("factuality")
+    ratings = tokens.recall(
+        lambda: {"ratings": np.array(certainty(spans, component))},
+        reads=lambda: ("certainty", offsets, component),
+    )["ratings"].tolist()
     for (option, _), rating in zip(asked, ratings, strict=True):
         # To deny that anyone came is to assert a zero, and "Acme did not comment" doubts no name.
         firmness = rating if option.value.number else abs(rating)

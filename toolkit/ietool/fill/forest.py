@@ -27,19 +27,20 @@ def library() -> ModuleType:
 
 
 def grow_forests(
-    lessons: Iterable[tuple[Floats, Flags]], trees: int, *, threads: int
-) -> tuple[str, ...]:
-    """One for each table of options' signals, given which of the options are right."""
+    jobs: Iterable[tuple[Floats, Flags, Floats]], trees: int, *, threads: int
+) -> list[tuple[str, Floats]]:
+    """From some options' signals and which are right: a forest, and its view of other options."""
     lightgbm = library()
 
-    def grow(lesson: tuple[Floats, Flags]) -> str:
-        table, right = lesson
+    def grow(job: tuple[Floats, Flags, Floats]) -> tuple[str, Floats]:
+        table, right, others = job
         start = logit(table[:, 1])
         data = lightgbm.Dataset(table, right, init_score=start, categorical_feature=[0])
-        return str(lightgbm.train(SETTINGS, data, num_boost_round=trees).model_to_string())
+        forest = lightgbm.train(SETTINGS, data, num_boost_round=trees).model_to_string()
+        return forest, corrections(forest, others)
 
     with ThreadPoolExecutor(threads) as pool:
-        return tuple(pool.map(grow, lessons))
+        return list(pool.map(grow, jobs))
 
 
 def corrections(forest: str, table: Floats) -> Floats:

@@ -91,10 +91,11 @@ class Ranker(Aggregator):
         """Grows one forest without each fold, and returns their corrections out of fold."""
         changes, held = np.zeros(len(table)), [fold == number for number in range(FORESTS)]
         if len(set(fold[known])) == FORESTS:
-            lessons = ((table[known & ~out], right[known & ~out]) for out in held)
-            self.forests = grow_forests(lessons, self.trees, threads=FORESTS if cores > 1 else 1)
-            for out, forest in zip(held, self.forests, strict=True):
-                changes[out] = corrections(forest, table[out])
+            jobs = ((table[known & ~out], right[known & ~out], table[out]) for out in held)
+            grown = grow_forests(jobs, self.trees, threads=FORESTS if cores > 1 else 1)
+            self.forests = tuple(forest for forest, _ in grown)
+            for out, (_, change) in zip(held, grown, strict=True):
+                changes[out] = change
         return changes
 
     def state(self) -> State:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import msgspec
 import numpy as np
 
@@ -10,7 +12,7 @@ from ietool.mentions.schema import Schema
 from ietool.mentions.table import Block, Manner, Mentions, tabulate
 from ietool.runtime.cache import State
 from ietool.text.tokens import Tokens
-from ietool.values.protocol import Value
+from ietool.values.protocol import Setting, Value
 from ietool.values.slot_type import SlotType
 
 
@@ -34,6 +36,13 @@ def _recalled(slot_type: SlotType, tokens: Tokens) -> Block:
         lists = msgspec.msgpack.encode((block.values, block.manners))
         return {"rows": block.rows, "lists": np.frombuffer(lists, np.uint8)}
 
-    state = tokens.recall(work, reads=lambda: slot_type.setting)
+    def reads() -> Setting:
+        """Not the slot's name, so that one that leaves its family takes the candidates along."""
+        slot, setting = slot_type.slot, slot_type.setting
+        return (
+            setting if setting.known else replace(setting, slot=replace(slot, name="", column=""))
+        )
+
+    state = tokens.recall(work, reads=reads)
     values, manners = msgspec.msgpack.decode(state["lists"], type=tuple[list[Value], list[Manner]])
     return Block(values, manners, state["rows"])

@@ -35,10 +35,10 @@ def spans(tokens: Tokens, pattern: Sequence[Step]) -> list[tuple[int, int]]:
 
 def find_triggers(tokens: Tokens, triggers: Sequence[str]) -> Ints:
     """The tokens at which a trigger starts, in any of its regular forms."""
-    stems = tokens.symbols(word_stem)
     found = np.zeros(len(tokens), bool)
     for words in filter(None, map(folded_words, triggers)):
-        steps = (np.roll(stems, -at) == symbol(word_stem(word)) for at, word in enumerate(words))
+        stems = [symbol(word_stem(word)) for word in words]
+        steps = (np.roll(tokens.stem, -at) == stem for at, stem in enumerate(stems))
         found |= np.logical_and.reduce(list(steps))
     return np.flatnonzero(found)
 

@@ -100,16 +100,19 @@ class Tokens:
     @cached_property
     def lower(self) -> Ids:
         """Each token's folded text, as a symbol."""
-        return self.symbols(fold)
+        return self._by_word(fold)[self.word]
 
     @cached_property
     def shape(self) -> Ids:
-        return self.symbols(word_shape)
+        return self._by_word(word_shape)[self.word]
+
+    @cached_property
+    def stem(self) -> Ids:
+        return self._by_word(word_stem)[self.word]
 
     @cached_property
     def vector_row(self) -> Ints:
-        folded = np.array([symbol(word) for word in self.folded_words], np.uint32)
-        return lexicon().rows(folded)[self.word]
+        return lexicon().rows(self._by_word(fold))[self.word]
 
     @cached_property
     def case(self) -> Ints:
@@ -150,7 +153,16 @@ class Tokens:
         return np.array([*numbers, -1], np.int32)[self.passage]
 
     def symbols(self, describe: Callable[[str], str]) -> Ids:
-        return np.array([symbol(describe(word)) for word in self.words], np.uint32)[self.word]
+        return _described(self.words, describe)[self.word]
+
+    def _by_word(self, describe: Callable[[str], str]) -> Ids:
+        """Only for our own functions, since the memo knows one by its name."""
+        return np.asarray(
+            self.recall(
+                lambda: {"symbols": _described(self.words, describe)},
+                reads=lambda: describe.__name__,
+            )["symbols"]
+        )
 
     def where(self, test: Callable[[str], object]) -> Flags:
         """Which tokens pass a test on their text as written."""
@@ -166,11 +178,10 @@ class Tokens:
         lengths: dict[str, set[int]] = {}
         for words in wanted:
             lengths.setdefault(words[0], set()).add(len(words))
-        folded = self.folded
-        for start in np.flatnonzero(self.among(lengths)).tolist():
-            for length in sorted(lengths[folded[start]]):
+        for start in np.flatnonzero(self.among(lengths)).tolist() if wanted else ():
+            for length in sorted(lengths[self.folded[start]]):
                 end = start + length
-                if tuple(folded[start:end]) in wanted and self.joined(start, end):
+                if tuple(self.folded[start:end]) in wanted and self.joined(start, end):
                     yield start, end
 
     def joined(self, start: int, end: int) -> bool:
@@ -208,6 +219,10 @@ def word_stem(word: str) -> str:
     if plain[:1].isdigit():
         return word_shape(plain)
     return re.sub(r"(?<=...)(?:ed|ing|e?s|e)$", "", plain)[:7]
+
+
+def _described(words: Sequence[str], describe: Callable[[str], str]) -> Ids:
+    return np.array([symbol(describe(word)) for word in words], np.uint32)
 
 
 def _passages(cases: Sequence[Case]) -> Iterator[Passage]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 import numpy as np
 
@@ -58,13 +58,32 @@ def _offsets(tokens: Tokens) -> tuple[memoryview, memoryview]:
 
 def find_names(tokens: Tokens) -> list[Candidate]:
     """The kind says whether a name is the whole of its run, its head, its tail or inside it."""
-    found = tokens.recall(lambda: _spelled(tokens, _spans(tokens)), reads=lambda: "names")
-    values = [Value(*forms) for forms in json.loads(found["forms"].tobytes())]
+    return _candidates(*tokens.once(_table))
+
+
+def name_keys(tokens: Tokens) -> set[str]:
+    return {value.key for value in tokens.once(_table)[0]}
+
+
+def names_among(tokens: Tokens, keys: Container[str], *, or_whole: bool) -> list[Candidate]:
+    """Those of `find_names` that have one of the keys."""
+    values, names = tokens.once(_table)
+    wanted = np.array([value.key in keys for value in values], bool)[names[3]]
+    return _candidates(values, names[:, wanted | or_whole & (names[2] == _KINDS.index("whole"))])
+
+
+def _candidates(values: list[Value], names: Ints) -> list[Candidate]:
     return [
         Candidate(start, end, values[number], _KINDS[kind])
-        for start, end, kind, number in zip(*found["names"].tolist(), strict=True)
+        for start, end, kind, number in zip(*names.tolist(), strict=True)
         if values[number].key
     ]
+
+
+def _table(tokens: Tokens) -> tuple[list[Value], Ints]:
+    """The distinct names, and rows of starts, ends, kinds and places among them."""
+    found = tokens.recall(lambda: _spelled(tokens, _spans(tokens)), reads=lambda: "names")
+    return [Value(*forms) for forms in json.loads(found["forms"].tobytes())], found["names"]
 
 
 def _spelled(tokens: Tokens, spans: Ints) -> State:

@@ -13,7 +13,7 @@ from ietool.text.words import name_key
 from ietool.values.aliases import Aliases
 from ietool.values.entity import Name
 from ietool.values.gazetteer import Location, listed, lookup
-from ietool.values.names import find_names
+from ietool.values.names import find_names, name_keys, names_among
 from ietool.values.protocol import Candidate, Closeness, Setting, Value
 
 _GENERIC = frozenset("airport international island islands county province state".split())
@@ -51,10 +51,10 @@ class Place(Name):
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
         keys = (*tokens.once(_listed), *self.aliases.same)
         located = {key: places for key in keys if (places := self._locate(key))}
-        names = tokens.once(find_names)
-        if self.level != "any":
-            whole = self.level not in _BREADTH
-            names = [c for c in names if c.value.key in located or (whole and c.kind == "whole")]
+        if self.level == "any":
+            names = tokens.once(find_names)
+        else:
+            names = names_among(tokens, located, or_whole=self.level not in _BREADTH)
         case = tokens.case.data
         for _, some in groupby(names, lambda name: case[name.start]):
             found = [(c, located.get(c.value.key, ())) for c in some if c.end - c.start < 7]
@@ -149,7 +149,7 @@ class Place(Name):
 
 
 def _listed(tokens: Tokens) -> set[str]:
-    return listed({name.value.key for name in tokens.once(find_names)})
+    return listed(name_keys(tokens) - {""})
 
 
 def _shares(places: tuple[Location, ...], level: str) -> list[tuple[str, float, str]]:

@@ -15,7 +15,7 @@ from ietool.features.protocol import Feature, feature
 from ietool.text.english import FUNCTION_WORDS
 from ietool.text.lexicon import lexicon
 from ietool.text.sentences import Gap
-from ietool.text.tokens import Tokens, word_stem
+from ietool.text.tokens import Tokens
 from ietool.text.words import fold
 
 Block = tuple[Floats, Ints]
@@ -74,7 +74,7 @@ def _surface(tokens: Tokens) -> Iterator[Feature]:
     def near(column: Ints, step: int) -> Ints:
         return _beside(tokens, column, step, outside=1)
 
-    word, shape, stem = tokens.lower, tokens.shape, tokens.symbols(word_stem)
+    word, shape, stem = tokens.lower, tokens.shape, tokens.stem
     broad, middle, narrow = lexicon().classes[tokens.vector_row].T + 1
     opens = run_starts(tokens.sentence)
     spaced = np.where(opens, 3, 1 + (tokens.gap != Gap.NONE))
