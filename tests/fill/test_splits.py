@@ -87,6 +87,19 @@ def test_an_article_about_something_else_fills_nothing(project, text):
     assert not any(project.run()["lorn"].slots.values())
 
 
+def test_a_stray_among_assigned_documents_is_no_evidence(project):
+    project.edit("flood.ie", 'mentioning "{river} flood"', 'by event\ntriggers "flood"')
+    project.edit("flood.ie", "\nmodel", '\nprefer dead : "claimed" @\nmodel')
+    pairs = zip(project.documents, project.rows, strict=True)
+    reports = [{**document, "event": row["id"]} for document, row in pairs]
+    text = "The club claimed 90 points and won the league. Fans cheered the coach and his players."
+    project.write_documents([*reports, {"id": "stray", "text": text, "event": "lorn"}])
+    event = project.run()["lorn"]
+    assert "stray" in event.documents
+    assert 90 not in [rival.value for rival in event.rivals.get("dead", ())]
+    assert printed(event)["dead"] == [14]
+
+
 @pytest.mark.parametrize("table", ["only test rows", "only keys"])
 def test_with_nothing_to_learn_from_the_rules_fill_the_rows(project, table):
     project.edit("flood.ie", "model", 'prefer dead : "killed" @\nmodel')

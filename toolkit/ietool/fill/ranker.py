@@ -76,9 +76,7 @@ class Ranker(Aggregator):
             change = sum(corrections(forest, table) for forest in self.forests) / FORESTS
             change = np.minimum(change, MOST_RAISED)
             self._rate(options, logit(table[:, 1]) + change)
-            for option in options:
-                option.confidence *= float(sure[option.case, option.slot])
-            choose(field, mentions, self.threshold)
+            choose(_doubted(field, sure), mentions, self.threshold)
         return options
 
     def _rate(self, options: list[Option], scores: Floats) -> None:
@@ -119,6 +117,17 @@ def _field(mentions: Mentions, scores: Floats) -> Field:
     adjust(field, mentions)
     constrain(field, mentions.schema)
     return field
+
+
+def _doubted(field: Field, trust: Floats) -> Field:
+    """Where the documents may be off the subject, values lose confidence and no default stands."""
+    for at, options in field.items():
+        for option in options:
+            option.confidence *= float(trust[at])
+    return {
+        at: [option for option in options if trust[at] == 1 or option.source != "default"]
+        for at, options in field.items()
+    }
 
 
 def _calibrate(scores: Floats, right: Flags) -> tuple[float, float]:

@@ -24,8 +24,10 @@ RULE = 0.3
 """What a rule that fires is worth, in triggers. It shows a value, which other subjects have too."""
 SURE = 1.5
 """Below these odds a document is doubtful, and its values lose confidence."""
-STRAY = -5.0
+STRAY = -3.5
 """Below these, a document is dropped even from among others that the user assigned."""
+_PADDING, _USUAL_SIZE = 15, 65
+"""Evidence is shared out over a stretch's terms and a few more, so that a short one proves less."""
 
 
 @dataclass(frozen=True)
@@ -66,12 +68,12 @@ class Relevance:
         """By stretch: the log odds that it is on the subject."""
         tokens, triggers = mentions.tokens, mentions.schema.plan.triggers
         stretch, term, first = _stretches(tokens)
-        size = np.bincount(stretch, minlength=len(first)) + 15
+        size = np.bincount(stretch, minlength=len(first)) + _PADDING
         at = np.searchsorted(self.terms, term).clip(max=len(self.terms) - 1)
         seen = self.counts[at] * (self.terms[at] == term)
         lift = self._lift(term, seen)
         usual = self._core(self.terms, self.counts) @ self.counts / self.stretches
-        core = np.bincount(stretch, self._core(term, seen), len(first)) * 65 / size
+        core = np.bincount(stretch, self._core(term, seen), len(first)) * _USUAL_SIZE / size
 
         found, document = find_triggers(tokens, triggers), tokens.document_bounds[0]
         ruled = mentions.start[(mentions.fired("prefer") | mentions.fired("imply")).any(axis=1)]
