@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,6 +29,9 @@ except ImportError as error:
 
 _BATCH_PIECES = 1024
 _LONGEST = 256
+_REACH = 32
+"""In a trimmed encoder, pieces further apart than this are all equally far."""
+_DISTANCES = "encoder.rel_embeddings.weight"
 
 
 @dataclass(frozen=True)
@@ -122,13 +127,28 @@ class Encoder:
         means: torch.Tensor = sums / counts.clamp(min=1)[..., None]
         return means
 
-    def unfreeze(self, count: int) -> list[torch.nn.Parameter]:
-        """Lets only the top layers learn, and returns their weights."""
+    def trimmed(self, share: float) -> Encoder:
+        """A copy with only the lower layers. The top ones serve the task it was trained for."""
+        config, weights = copy.deepcopy(self.model.config), self.model.state_dict()
+        config.num_hidden_layers = depth = math.ceil(share * config.num_hidden_layers)
+        if kinds := getattr(config, "layer_types", None):
+            config.layer_types = kinds[:depth]
+        # DeBERTa scores every distance that it knows in each pass, though few occur in a sentence.
+        if (middle := getattr(config, "position_buckets", 0)) >= 2 * _REACH:
+            config.position_buckets, config.max_relative_positions = -1, _REACH
+            weights[_DISTANCES] = weights[_DISTANCES][middle - _REACH : middle + _REACH]
+        model = type(self.model)(config)
+        model.load_state_dict(weights, strict=False)
+        return Encoder(self.tokenizer, model.eval())
+
+    def unfreeze(self, share: float) -> list[list[torch.nn.Parameter]]:
+        """Lets only the upper layers learn, and returns the weights of each, from the top."""
         depth = self.model.config.num_hidden_layers
         stacks = (m for m in self.model.modules() if isinstance(m, torch.nn.ModuleList))
-        layers = next((stack[-count:] for stack in stacks if len(stack) == depth), self.model)
+        stack = next((list(stack) for stack in stacks if len(stack) == depth), [self.model])
         self.model.requires_grad_(False)
-        return list(layers.requires_grad_().parameters())
+        layers = stack[::-1][: math.ceil(share * depth)]
+        return [list(layer.requires_grad_().parameters()) for layer in layers]
 
     def _run(self, rows: Sequence[Sequence[int]]) -> Any:
         ids = torch.full((len(rows), max(map(len, rows))), self.tokenizer.pad_token_id)

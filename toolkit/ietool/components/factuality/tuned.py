@@ -1,4 +1,4 @@
-"""The neural regressor: a pretrained encoder whose top layers are fine-tuned, and one output."""
+"""The neural regressor: a pretrained encoder whose upper layers are fine-tuned, and one output."""
 
 from __future__ import annotations
 
@@ -18,11 +18,13 @@ from ietool.text.tokens import Tokens
 
 import torch  # isort: skip  # After the encoder, which explains a missing extra.
 
-DEFAULT_ENCODER = "cross-encoder/nli-deberta-v3-small"
+DEFAULT_ENCODER = "cross-encoder/nli-deberta-v3-base"
 """It was trained to tell what a sentence entails, which is close to this task."""
-_LAYERS, _EPOCHS, _BATCH = 4, 2, 500
-_RATES = (1.2e-4, 1e-3)
-"""Of the encoder, and of the output."""
+_KEPT, _TUNED = 0.8, 0.8
+"""The share of the encoder's layers that is kept, and the share of those that learns."""
+_EPOCHS, _BATCH = 2, 500
+_OUTPUT_RATE, _TOP_RATE, _FADE = 1e-3, 1e-4, 0.88
+"""Each layer learns at `_FADE` of the rate of the one above."""
 
 
 @dataclass(frozen=True)
@@ -54,13 +56,14 @@ def fine_tune(
     encoder: Encoder, tokens: Tokens, anchors: Ints, loss: Loss, options: Options
 ) -> Tuned:
     """Only the windows that hold one of the `anchors` are read."""
-    tuned = Tuned(encoder, torch.zeros(encoder.width, 1, requires_grad=True))
-    layers = encoder.unfreeze(_LAYERS)
-    optimiser = torch.optim.AdamW([{"params": layers}, {"params": [tuned.output]}], fused=True)
+    tuned = Tuned(encoder.trimmed(_KEPT), torch.zeros(encoder.width, 1, requires_grad=True))
+    layers = tuned.encoder.unfreeze(_TUNED)
+    rates = [_OUTPUT_RATE, *(_TOP_RATE * _FADE**depth for depth in range(len(layers)))]
+    optimiser = torch.optim.AdamW([{"params": w} for w in [[tuned.output], *layers]], fused=True)
     bounds = windows(tokens)
     bounds = bounds[np.unique(bounds[:, 0].searchsorted(anchors, "right") - 1)]
     for grid, real, done in schedule(bounds, options.epochs or _EPOCHS, _BATCH, options.progress):
-        for group, rate in zip(optimiser.param_groups, _RATES, strict=True):
+        for group, rate in zip(optimiser.param_groups, rates, strict=True):
             group["lr"] = rate * min(0.02 + 15 * done, 1 - done)
         scores = tuned.forward(tokens, grid, real)
         descend(optimiser, scores, loss(grid, real, scores.detach().numpy()) / 40)
