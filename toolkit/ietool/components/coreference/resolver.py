@@ -156,7 +156,7 @@ def _boost(pairs: Sequence[Pairs], same: Flags) -> str:
 def _chances(model: str, pairs: Iterable[Pairs]) -> Iterator[tuple[int, int, float]]:
     booster = lightgbm.Booster(model_str=model)
     for each in pairs:
-        known = each.features[:, : booster.num_feature()]  # One of format 1 knows fewer.
+        known = each.features[:, : booster.num_feature()]  # An earlier release saved fewer.
         chances = np.asarray(booster.predict(known, num_threads=1)).tolist()
         yield from zip(each.first.tolist(), each.second.tolist(), chances, strict=True)
 
