@@ -8,7 +8,10 @@ import pytest
 
 from ietool.builtin.types import VALUE_TYPES
 from ietool.records import Case, Document, Event, Excerpt
+from ietool.specs import compile_text
 from ietool.text.tokens import Tokens
+from ietool.values.protocol import Setting
+from ietool.values.slot_type import SlotType
 
 KNOWN = ("Acme Inc", "easyJet")
 TYPES = [
@@ -108,3 +111,20 @@ def test_other_events_texts_make_no_difference(each, documents):
 
     differing = found(documents) ^ found(documents[::-1])
     assert not sorted(differing, key=lambda candidate: len(candidate[0]))[:3]
+
+
+@pytest.mark.parametrize(
+    ("declared", "pair", "text"),
+    [
+        ("quantity(m)", '"ch" <-> "chain"', "It is 5 ch long."),
+        ("quantity(paces)", '"paces" <-> "yard"', "It is 5 metres long."),
+        ("money", '"bucks" <-> "USD"', "It cost 5 bucks."),
+        ("count", '"a score" <-> 20', "It killed a score."),
+        ("place(region)", '"Philly" <-> "Philadelphia"', "It was in Philly."),
+    ],
+)
+def test_candidates_are_found_with_the_aliases_that_bear_on_them_alone(declared, pair, text):
+    plan = compile_text(f'slot it : {declared}\nalias {pair}\nalias "Bobby Q" <-> "Roberta Z"')
+    whole, tokens = SlotType(Setting(plan.slots[0])), tokens_of(Document("d", text))
+    assert whole.finder.propose(tokens) == whole.propose(tokens) != []
+    assert len(whole.finder.slot.alias_pairs) == 1

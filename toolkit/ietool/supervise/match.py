@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -31,9 +32,10 @@ class Matches:
 def match(mentions: Mentions, events: Sequence[Event]) -> Matches:
     """`events` has one event for each case."""
     schema = mentions.schema
+    prepared = cache(KnownCell)  # Many rows have the same count, state or day.
     cells = [
         [
-            KnownCell(event.cells[slot.name], slot_type) if slot.name in event.cells else None
+            prepared(event.cells[slot.name], slot_type) if slot.name in event.cells else None
             for slot, slot_type in zip(schema.slots, schema.types, strict=True)
         ]
         for event in events

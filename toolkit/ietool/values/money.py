@@ -70,6 +70,9 @@ class Money(ValueType):
         amount = bare_amount(tokens) if CURRENCY_SIGNS.isdisjoint(text) else None
         return None if amount is None else _money(amount, self.currency)
 
+    def heeds(self, alias: str) -> bool:
+        return folded_words(alias) in self.codes
+
     def propose(self, tokens: Tokens) -> list[Candidate]:
         return without_repeats(tokens, self._amounts(tokens), self.currency)
 

@@ -18,6 +18,9 @@ class Plain(ValueType):
     def read(self, text: str) -> Value | None:
         return next((found.value for found in self.propose(tokens_of(text))), None)
 
+    def heeds(self, alias: str) -> bool:
+        return False
+
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
         for number in tokens.once(find_numbers):
             start, end, amount, spelled, step, bound = signed(tokens, number)

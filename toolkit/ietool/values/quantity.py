@@ -74,6 +74,10 @@ class Quantity(ValueType):
                 return self._converted(signed(tokens, number).amount, number.step, line)
         return None
 
+    def heeds(self, alias: str) -> bool:
+        plain = alias.replace(" ", "").isalpha() and alias.lower() != self.unit.lower()
+        return not plain or declared(alias) is not None
+
     def propose(self, tokens: Tokens) -> list[Candidate]:
         return without_repeats(tokens, self._amounts(tokens), "native")
 
