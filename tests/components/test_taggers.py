@@ -224,7 +224,8 @@ def test_the_neural_tagger_survives_the_loss_of_its_encoder(encoder, tmp_path):
 
 def test_the_neural_regressor_learns(encoder, tmp_path, monkeypatch):
     # An encoder that was never trained needs longer steps than a pretrained one.
-    monkeypatch.setattr("ietool.components.factuality.tuned._RATES", (1e-2, 1e-2))
+    for rate in ("_OUTPUT_RATE", "_TOP_RATE"):
+        monkeypatch.setattr(f"ietool.components.factuality.tuned.{rate}", 1e-2)
     train = saved(rated_records(), tmp_path / "t")
     trained = train_component(
         "factuality", train, dev=train, out=tmp_path / "m", encoder=str(encoder), epochs=60
