@@ -55,8 +55,8 @@ class Relevance:
         tokens, plan = mentions.tokens, mentions.schema.plan
         if not len(self.terms) or plan.relation:  # Any text may state a relation.
             return np.ones(len(tokens))
-        first, document = _stretches(tokens)[2], tokens.document_bounds[0]
-        odds = self._odds(mentions)
+        stretch, term, first = _stretches(tokens)
+        odds, document = self._odds(mentions, stretch, term, first), tokens.document_bounds[0]
         own = highest(document[first], odds, len(tokens), -np.inf)[document]
         # A search may bring in strays. A document that the user assigned may lean on its fellows.
         if plan.documents.mode != "mentioning":
@@ -64,10 +64,9 @@ class Relevance:
             own = np.where(own > STRAY, best[tokens.case], own)
         return np.asarray((own / SURE).clip(0, 1))
 
-    def _odds(self, mentions: Mentions) -> Floats:
+    def _odds(self, mentions: Mentions, stretch: Ints, term: Ints, first: Ints) -> Floats:
         """By stretch: the log odds that it is on the subject."""
         tokens, triggers = mentions.tokens, mentions.schema.plan.triggers
-        stretch, term, first = _stretches(tokens)
         size = np.bincount(stretch, minlength=len(first)) + _PADDING
         at = np.searchsorted(self.terms, term).clip(max=len(self.terms) - 1)
         seen = self.counts[at] * (self.terms[at] == term)
