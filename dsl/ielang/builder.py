@@ -151,6 +151,9 @@ class _Builder(Transformer[Token, Node]):
     def triggers(self, span: Span, words: Atoms) -> Node:
         return syntax.Triggers(span, words)
 
+    def require(self, span: Span, words: Atoms) -> Node:
+        return syntax.Requirement(span, words)
+
     def component(self, span: Span, kind: Atom, folder: Atom) -> Node:
         return syntax.Component(span, kind, folder)
 

@@ -101,6 +101,7 @@ def _lower(scope: Scope) -> Plan:
         rules=check_rules(scope, types),
         constraints=check_constraints(scope, types),
         triggers=tuple(dict.fromkeys(scope.texts(spec.triggers))),
+        requirements=tuple(scope.texts(line.words) for line in spec.requirements),
         components=settings.check_components(scope),
         relation=spec.subject is not None,
         examples=check_examples(scope),

@@ -66,6 +66,8 @@ class _Merger:
         for name in names:
             if name.text == "constraints":
                 spec.constraints = []
+            elif name.text == "requirements":
+                spec.requirements = []
             elif name.text not in spec.columns and not spec.may_declare(name.text):
                 self._not_inherited(name, "`remove` drops what `extend` brings: delete this name")
         if names:
@@ -119,6 +121,8 @@ class _Merger:
                 spec.constraints.append(node)
             case syntax.Triggers():
                 spec.triggers += node.words
+            case syntax.Requirement():
+                spec.requirements.append(node)
             case syntax.Broken(keyword="use" | "extend"):
                 spec.incomplete = True
             case syntax.Broken() if node.keyword in _DECLARING:

@@ -35,6 +35,7 @@ FORMS = {
     "model": "model NAME(PARAMETER: VALUE)",
     "aggregate": "aggregate NAME(PARAMETER: VALUE)",
     "triggers": 'triggers "a word", "another"',
+    "require": 'require "a word", "or another"',
     "component": 'component KIND from "folder"',
     "test": 'test "name" { text "..."  expect SLOT = VALUE }',
 }

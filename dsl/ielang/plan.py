@@ -180,6 +180,8 @@ class Plan:
     relation: bool = False
     """Each row is the subject of binary relations: the first key names it."""
     examples: tuple[Example, ...] = ()
+    requirements: tuple[tuple[str, ...], ...] = ()
+    """Lists of words. A report of this kind of event has a word of each."""
 
     def to_json(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self)).decode() + "\n"

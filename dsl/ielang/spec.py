@@ -38,6 +38,7 @@ class Spec:
     rules: list[syntax.Rule] = field(default_factory=list)
     constraints: list[syntax.Constraint] = field(default_factory=list)
     triggers: list[Atom] = field(default_factory=list)
+    requirements: list[syntax.Requirement] = field(default_factory=list)
     tests: dict[str, syntax.Test] = field(default_factory=dict)
     borrowed: dict[Source, frozenset[str]] = field(default_factory=dict)
     """The files that came by `use`, each with the keys and slots that it left behind."""

@@ -171,6 +171,10 @@ class Triggers(Node):
     words: tuple[Atom, ...]
 
 
+class Requirement(Node):
+    words: tuple[Atom, ...]
+
+
 class Component(Node):
     kind: Atom
     folder: Atom

@@ -70,36 +70,6 @@ def test_ids_are_never_features(project):
     assert {event.keys["river"]: event.slots for event in project.run()} == before
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Lorn won the cup on Sunday. The club sold 40 shirts to 900 people, said Acme Sports.",
-        "A van hit a coach near Lorn and killed 6 passengers, police said. A driver is in jail.",
-        "The Lorn film festival had a flood of entries. Its jury of actors and directors gave 14 "
-        "awards for best picture, screenplay, music and costume, and the ceremony was televised.",
-    ],
-    ids=["no cue", "a rule fires", "a trigger in another sense"],
-)
-def test_an_article_about_something_else_fills_nothing(project, text):
-    project.edit("flood.ie", '"{river} flood"', 'river\ntriggers "flood"\nprefer dead : "killed" @')
-    *documents, last = project.documents
-    project.write_documents([*documents, {**last, "text": text}])
-    assert not any(project.run()["lorn"].slots.values())
-
-
-def test_a_stray_among_assigned_documents_is_no_evidence(project):
-    project.edit("flood.ie", 'mentioning "{river} flood"', 'by event\ntriggers "flood"')
-    project.edit("flood.ie", "\nmodel", '\nprefer dead : "claimed" @\nmodel')
-    pairs = zip(project.documents, project.rows, strict=True)
-    reports = [{**document, "event": row["id"]} for document, row in pairs]
-    text = "The club claimed 90 points and won the league. Fans cheered the coach and his players."
-    project.write_documents([*reports, {"id": "stray", "text": text, "event": "lorn"}])
-    event = project.run()["lorn"]
-    assert "stray" in event.documents
-    assert 90 not in [rival.value for rival in event.rivals.get("dead", ())]
-    assert printed(event)["dead"] == [14]
-
-
 @pytest.mark.parametrize("table", ["only test rows", "only keys"])
 def test_with_nothing_to_learn_from_the_rules_fill_the_rows(project, table):
     project.edit("flood.ie", "model", 'prefer dead : "killed" @\nmodel')

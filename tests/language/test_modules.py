@@ -63,6 +63,13 @@ def test_remove_constraints_keeps_the_childs_own(child):
     assert [c.text for c in child("constraint b = 1\nremove constraints").constraints] == ["b = 1"]
 
 
+def test_requirements_add_up_unless_they_are_removed(write):
+    write("parent.ie", 'slot a : count\nrequire "x", "y"')
+    text = 'extend parent\nrequire "z"'
+    assert load_plan(write("a.ie", text)).requirements == (("x", "y"), ("z",))
+    assert load_plan(write("b.ie", f"{text}\nremove requirements")).requirements == (("z",),)
+
+
 def test_overrides(child, tmp_path):
     plan = child("", events=Path("t.csv"), corpus=[Path("news")], model="searn")
     assert plan.events.path == str(tmp_path / "t.csv")

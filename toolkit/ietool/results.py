@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Source = Literal["text", "derived", "default", "manual"]
-Loss = Literal["document", "candidate", "type", "rule", "threshold"]
+Loss = Literal["document", "subject", "candidate", "type", "rule", "threshold"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,7 +51,8 @@ def filled_events(
                         _answer(o, mentions, 2) for o in rivals[:MOST_RIVALS]
                     )
                 if not chosen:
-                    stages = (not documents, not proposed[number, at], mistyped[number, at])
+                    stray = any("stray" in option.signals for option in field[number, at])
+                    stages = (not documents, stray, not proposed[number, at], mistyped[number, at])
                     event.lost[slot.name] = _loss(*stages, rivals)
         events.append(event)
     return events
@@ -106,9 +107,13 @@ def _any_by_case(mentions: Mentions, flags: Flags) -> Flags:
     return found
 
 
-def _loss(no_document: bool, no_candidate: bool, mistyped: bool, rivals: list[Option]) -> Loss:
+def _loss(
+    no_document: bool, stray: bool, no_candidate: bool, mistyped: bool, rivals: list[Option]
+) -> Loss:
     if no_document:
         return "document"
+    if stray:
+        return "subject"
     if no_candidate:
         return "candidate"
     if mistyped:

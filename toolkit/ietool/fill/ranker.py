@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ietool.arrays import Flags, Floats, Ints, highest, logit
@@ -77,7 +79,7 @@ class Ranker(Aggregator):
             change = np.minimum(change, MOST_RAISED)
             self._rate(options, logit(table[:, 1]) + change)
             choose(_doubted(field, sure), mentions, self.threshold)
-        return options
+        return [*options, *_passed_over(mentions, sure == 0)]
 
     def _rate(self, options: list[Option], scores: Floats) -> None:
         slope, intercept = self.line
@@ -128,6 +130,15 @@ def _doubted(field: Field, trust: Floats) -> Field:
         at: [option for option in options if trust[at] == 1 or option.source != "default"]
         for at, options in field.items()
     }
+
+
+def _passed_over(mentions: Mentions, stray: Flags) -> Iterator[Option]:
+    """One option with no confidence for each slot that a stray left blank, to tell `why`."""
+    for slot, lost in enumerate((stray[mentions.case] & mentions.slots).T):
+        rows = np.flatnonzero(lost)
+        cases, first = np.unique(mentions.case[rows], return_index=True)
+        for case, row in zip(cases.tolist(), rows[first].tolist(), strict=True):
+            yield Option(case, slot, mentions.value_at(row), [row], signals={"stray": 1})
 
 
 def _calibrate(scores: Floats, right: Flags) -> tuple[float, float]:

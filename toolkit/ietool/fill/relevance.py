@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ietool.arrays import Floats, Ints, highest
+from ietool.arrays import Flags, Floats, Ints, highest
 from ietool.features.background import background
 from ietool.features.terms import TERMS, stem_terms
 from ietool.mentions.table import Mentions
 from ietool.runtime.cache import State
+from ietool.supervise.requirements import check_requirements
 from ietool.text.patterns import find_triggers
 from ietool.text.tokens import Tokens
 
@@ -26,6 +28,8 @@ SURE = 1.5
 """Below these odds a document is doubtful, and its values lose confidence."""
 STRAY = -3.5
 """Below these, a document is dropped even from among others that the user assigned."""
+NOTE = 40
+"""A document with fewer tokens than this is too short to be held to `require`."""
 _PADDING, _USUAL_SIZE = 15, 65
 """Evidence is shared out over a stretch's terms and a few more, so that a short one proves less."""
 
@@ -40,6 +44,8 @@ class Relevance:
     stretches: int
     untriggered: float = 1.0
     """The share of the known events that have no trigger."""
+    requirements: Sequence[Sequence[str]] = ()
+    """Those of the spec that the known events bear out."""
 
     @staticmethod
     def learn(mentions: Mentions) -> Relevance:
@@ -48,15 +54,19 @@ class Relevance:
         terms, counts = np.unique(term, return_counts=True)
         triggered = np.unique(tokens.case[find_triggers(tokens, mentions.schema.plan.triggers)])
         untriggered = 1 - len(triggered) / (len(tokens.cases) + 1)
-        return Relevance(terms.astype(np.int32), counts.astype(np.int32), len(first), untriggered)
+        required = [check.words for check in check_requirements(mentions) if check.holds]
+        return Relevance(
+            terms.astype(np.int32), counts.astype(np.int32), len(first), untriggered, required
+        )
 
     def trust(self, mentions: Mentions) -> Floats:
         """By token: from zero, if its document is about something else, to one."""
         tokens, plan = mentions.tokens, mentions.schema.plan
-        if not len(self.terms) or plan.relation:  # Any text may state a relation.
+        if plan.relation:  # Any text may state a relation.
             return np.ones(len(tokens))
         stretch, term, first = _stretches(tokens)
         odds, document = self._odds(mentions, stretch, term, first), tokens.document_bounds[0]
+        odds = np.where(self._wanting(tokens, first), odds.clip(max=0), odds)
         own = highest(document[first], odds, len(tokens), -np.inf)[document]
         # A search may bring in strays. A document that the user assigned may lean on its fellows.
         if plan.documents.mode != "mentioning":
@@ -66,6 +76,8 @@ class Relevance:
 
     def _odds(self, mentions: Mentions, stretch: Ints, term: Ints, first: Ints) -> Floats:
         """By stretch: the log odds that it is on the subject."""
+        if not len(self.terms):
+            return np.full(len(first), SURE)
         tokens, triggers = mentions.tokens, mentions.schema.plan.triggers
         size = np.bincount(stretch, minlength=len(first)) + _PADDING
         at = np.searchsorted(self.terms, term).clip(max=len(self.terms) - 1)
@@ -76,10 +88,7 @@ class Relevance:
 
         found, document = find_triggers(tokens, triggers), tokens.document_bounds[0]
         ruled = mentions.start[(mentions.fired("prefer") | mentions.fired("imply")).any(axis=1)]
-        cues, rules = (
-            np.bincount(np.searchsorted(first, places, "right") - 1, minlength=len(first))
-            for places in (found, ruled)
-        )
+        cues, rules = _count(found, first), _count(ruled, first)
         signs = {
             "base": 1,
             "words": np.bincount(stretch, np.maximum(lift, FOREIGN * lift), len(first)) / size,
@@ -91,6 +100,12 @@ class Relevance:
         }
         return np.asarray(sum(weight * signs[name] for name, weight in ODDS.items()))
 
+    def _wanting(self, tokens: Tokens, first: Ints) -> Flags:
+        """By stretch: whether it lacks every word of some requirement."""
+        start, end = (bound[first] for bound in tokens.document_bounds)
+        lacks = [_count(find_triggers(tokens, words), first) == 0 for words in self.requirements]
+        return np.asarray(np.any(lacks, axis=0) & (end - start >= NOTE))
+
     def _lift(self, terms: Ints, seen: Ints) -> Floats:
         """The log of how many times as often the known events use each term as news at large."""
         return np.asarray(np.log((seen + 1) / (self.stretches * background().share[terms] + 1)))
@@ -99,6 +114,11 @@ class Relevance:
         """How much each term is the subject's own: common in it, and rare elsewhere."""
         common = np.sqrt(np.maximum(seen - 1, 0) / self.stretches)
         return np.asarray(common * np.maximum(self._lift(terms, seen) - 1, 0))
+
+
+def _count(places: Ints, first: Ints) -> Ints:
+    """By stretch: how many of the places lie in it."""
+    return np.bincount(np.searchsorted(first, places, "right") - 1, minlength=len(first))
 
 
 def _stretches(tokens: Tokens) -> tuple[Ints, Ints, Ints]:

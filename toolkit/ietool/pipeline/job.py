@@ -117,7 +117,7 @@ class Job:
         with write_results(out, self.plan) as writer:
             store.write(saved, writer.model_folder)
             for case, event, its_marks in rows:
-                if event.id in self._roster.doubtful and not _states_a_value(event):
+                if self._is_no_event(event):
                     continue
                 if division and event.id in division.recalled:
                     event = self._with_known(event, case.event)
@@ -141,6 +141,11 @@ class Job:
             self.notes += [f"Skipped: {place}" for place in self.index.skipped]
             writer.evaluation = evaluation(self.plan, marks, division.method) if division else None
             writer.notes, writer.stamp = tuple(self.notes), stamp
+
+    def _is_no_event(self, event: FilledEvent) -> bool:
+        """Whether it was discovered, and its documents then proved to report nothing."""
+        stray = event.id in self._roster.new and "subject" in event.lost.values()
+        return (stray or event.id in self._roster.doubtful) and not _states_a_value(event)
 
     def _with_known(self, filled: FilledEvent, event: Event) -> FilledEvent:
         """The table's own cells stand, as corrections do."""

@@ -19,6 +19,7 @@ PLAUSIBLE = 0.05
 CITATION = ("sentence", "headline", "date", "url", "document")
 LOSSES: dict[Loss, str] = {
     "document": "no document was found for this event",
+    "subject": "its documents seem to be about something else",
     "candidate": "nothing in its documents was a candidate for this slot",
     "type": "the slot's type ruled out every candidate",
     "rule": "a rule or a correction ruled out the best candidate",
@@ -26,6 +27,7 @@ LOSSES: dict[Loss, str] = {
 }
 REMEDIES: dict[Loss, str] = {
     "document": "check the row's keys against the spec's `documents` line",
+    "subject": "if one does report the event, add its words to `triggers` and to any `require`",
     "candidate": "if a document states it, widen the slot's type with a pattern or a word list",
     "type": "if a rival is right, drop `only` from the slot's type, or add to the type",
     "rule": "if the rival is right, narrow the rule that is named under it",

@@ -14,6 +14,8 @@ from ietool.models.protocol import Lesson
 from ietool.records import Event
 from ietool.supervise.check_misses import Missing, NearMiss, near_misses
 from ietool.supervise.complete import holds
+from ietool.supervise.requirements import check_requirements
+from ietool.text.quoting import quote
 from ietool.values.protocol import Closeness
 
 MOST_NOTES = 5
@@ -169,6 +171,12 @@ def _troubles(lesson: Lesson) -> Iterator[str]:
         if rule.wrong >= 5 and rule.wrong > 2 * rule.right:
             hits = rule.right + rule.wrong
             yield f"`{rule.rule}` disagrees with the table in {rule.wrong} of its {hits} hits."
+    for line in check_requirements(lesson.mentions):
+        if not line.holds:
+            yield (
+                f"`require {quote(line.words[0])}...` is set aside: {line.lacking} of the "
+                f"{line.events} known events have none of its words. Add the words that they use."
+            )
 
 
 def _nearly(miss: NearMiss) -> str:

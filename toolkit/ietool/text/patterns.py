@@ -35,12 +35,20 @@ def spans(tokens: Tokens, pattern: Sequence[Step]) -> list[tuple[int, int]]:
 
 def find_triggers(tokens: Tokens, triggers: Sequence[str]) -> Ints:
     """The tokens at which a trigger starts, in any of its regular forms."""
-    found = np.zeros(len(tokens), bool)
-    for words in filter(None, map(folded_words, triggers)):
-        stems = [symbol(word_stem(word)) for word in words]
-        steps = (np.roll(tokens.stem, -at) == stem for at, stem in enumerate(stems))
+    phrases = list(filter(None, map(folded_words, triggers)))
+    starts = np.flatnonzero(np.isin(tokens.stem, [symbol(word_stem(p[0])) for p in phrases]))
+    found = np.zeros(len(starts), bool)
+    for words in phrases:
+        steps = (_is_form(tokens, (starts + at) % len(tokens), w) for at, w in enumerate(words))
         found |= np.logical_and.reduce(list(steps))
-    return np.flatnonzero(found)
+    return starts[found]
+
+
+def _is_form(tokens: Tokens, places: Ints, word: str) -> Flags:
+    """A stem drops a final "e", but "cut" and "cuts" are no forms of "cute"."""
+    others = [symbol(word[:-1] + ending) for ending in ("", "s") if word.endswith("e")]
+    same_stem = tokens.stem[places] == symbol(word_stem(word))
+    return np.asarray(same_stem & ~np.isin(tokens.lower[places], others))
 
 
 def _inside(tokens: Tokens, start: Ints, end: Ints) -> Flags:

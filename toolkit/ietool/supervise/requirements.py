@@ -1,0 +1,33 @@
+"""Holds a spec's `require` lines against the known events, which may overrule them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ietool.mentions.table import Mentions
+from ietool.text.patterns import find_triggers
+
+MOST_LACKING = 0.15
+"""Some known events have only a stray for a document. With more than this, the line is at fault."""
+
+
+@dataclass(frozen=True)
+class RequirementCheck:
+    words: tuple[str, ...]
+    lacking: int
+    """The known events whose documents have none of the words."""
+    events: int
+
+    @property
+    def holds(self) -> bool:
+        return self.lacking <= MOST_LACKING * self.events
+
+
+def check_requirements(mentions: Mentions) -> Iterator[RequirementCheck]:
+    tokens, events = mentions.tokens, len(mentions.tokens.cases)
+    for words in mentions.schema.plan.requirements:
+        having = np.unique(tokens.case[find_triggers(tokens, words)])
+        yield RequirementCheck(words, events - len(having), events)
