@@ -132,6 +132,12 @@ def _before_plural(tokens: Tokens, at: int) -> bool:
     return (plural or word in _PLURALS) and tokens.joined(at, at + 2)
 
 
+def counts_after_month(tokens: Tokens, at: int) -> bool:
+    """Whether a number is no day, as in a sentence that opens "In March 20 people"."""
+    opens = tokens.folded[at - 2] == "in" and not tokens.joined(at - 3, at)
+    return opens and len(tokens.folded[at]) <= 2 and _before_plural(tokens, at)
+
+
 def _is_fraction(tokens: Tokens, at: int) -> bool:
     words = tokens.folded
     return words[at] in _FRACTIONS and words[at + 1] == "of" and tokens.joined(at, at + 2)
@@ -159,7 +165,8 @@ def _in_code(tokens: Tokens, start: int, end: int, *, ranged: bool) -> bool:
     if after in ("a.m.", "p.m.") or (after and _is_fraction(tokens, end + tied(end))):
         return True
     if before in MONTHS and before != "may":
-        return len(words[start]) != 3 and "," not in words[start]  # A day or a year.
+        day_or_year = len(words[start]) != 3 and "," not in words[start]
+        return day_or_year and not counts_after_month(tokens, start)
     if before and words[start] == "one" and words[start - 1 - tied(start - 1)] == "no":
         return True
     if tied(start - 1) and not ranged:

@@ -13,6 +13,7 @@ from ietool.read.dates import full_year
 from ietool.text.english import FUNCTION_WORDS, MONTHS
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
+from ietool.values.count import counts_after_month
 
 _YEAR = re.compile(r"(1[5-9]|20|21)\d\d")
 _NUMERIC = re.compile(r"(\d{1,4})([-/.‐‑‒–−])(\d{1,2})\2(\d{1,4})(?![\d/])")
@@ -107,7 +108,7 @@ def _around_month(tokens: Tokens, month: int) -> Iterator[Written]:
     after = month + 1 + (near(month + 1) == "." and len(words[month]) <= 4)
     before = month - 1 - (near(month - 1) in ("of", "-"))
     before -= near(before) in _SUFFIXES
-    day = day_at(after) * (near(after + 1) != ":")
+    day = day_at(after) * (near(after + 1) != ":" and not counts_after_month(tokens, after))
     if both := _DAY_AND_YEAR.fullmatch(near(after)):
         yield Written(month, after + 1, int(both[2]), number, int(both[1]))
     elif day and not (day_at(before) and near(before - 1) == "on"):  # "On 5 May 30 died"
