@@ -35,6 +35,13 @@ def spans(tokens: Tokens, pattern: Sequence[Step]) -> list[tuple[int, int]]:
 
 def find_triggers(tokens: Tokens, triggers: Sequence[str]) -> Ints:
     """The tokens at which a trigger starts, in any of its regular forms."""
+    found = tokens.recall(
+        lambda: {"starts": _starts(tokens, triggers)}, reads=lambda: ("triggers", list(triggers))
+    )
+    return np.asarray(found["starts"])
+
+
+def _starts(tokens: Tokens, triggers: Sequence[str]) -> Ints:
     phrases = list(filter(None, map(folded_words, triggers)))
     starts = np.flatnonzero(np.isin(tokens.stem, [symbol(word_stem(p[0])) for p in phrases]))
     found = np.zeros(len(starts), bool)
