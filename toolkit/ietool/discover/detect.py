@@ -15,8 +15,7 @@ from ietool.features.background import background
 from ietool.features.terms import stem_terms
 from ietool.models.logistic import fit_logistic
 from ietool.records import Document, Event
-from ietool.text.patterns import find_triggers
-from ietool.text.tokens import Tokens
+from ietool.text.patterns import count_triggers
 
 REPORT, DOUBTFUL, RELATED = 3, 2, 1
 """A report makes an event. A doubtful one does if it states a value. A related one may join."""
@@ -54,12 +53,12 @@ class Detector:
         score = np.ones(len(documents))
         if taught:
             score = _table(term_sets(tokens, stem_terms(tokens)), self.terms) @ self.weights
-        triggers = _counts(tokens, self.triggers)
+        triggers = count_triggers(tokens, self.triggers)
         if tagger and (likely := np.flatnonzero(score > 0).tolist()):
             triggers[likely] = tagger([documents[row] for row in likely])
         if not taught:
             return np.select([triggers > 1, triggers > 0], [REPORT, DOUBTFUL])
-        hinted = (_counts(tokens, self.hints) > 0) | (not (self.triggers or self.hints))
+        hinted = (count_triggers(tokens, self.hints) > 0) | (not (self.triggers or self.hints))
         report = ((triggers > 0) & (score > 0)) | (hinted & (score > self.typical))
         return np.select([report, score > -_MARGIN], [REPORT, RELATED])
 
@@ -102,10 +101,6 @@ def learn_detector(
     weights[-1] -= (least := np.clip(least, -1.0, 0.5))
     typical = round(max(float(typical - least), 0.0), 3)
     return Detector(seeds or hints[:_SURE], terms, weights.astype(np.float32), hints, typical)
-
-
-def _counts(tokens: Tokens, triggers: Sequence[str]) -> Ints:
-    return np.bincount(tokens.case[find_triggers(tokens, triggers)], minlength=len(tokens.cases))
 
 
 def _table(sets: csr_array, terms: Ints) -> csr_array:

@@ -13,7 +13,7 @@ from ietool.features.terms import TERMS, stem_terms
 from ietool.mentions.table import Mentions
 from ietool.runtime.cache import State
 from ietool.supervise.requirements import check_requirements
-from ietool.text.patterns import find_triggers
+from ietool.text.patterns import count_triggers, find_triggers
 from ietool.text.tokens import Tokens
 
 STRETCH = 120
@@ -52,8 +52,8 @@ class Relevance:
         tokens = mentions.tokens
         _, term, first = _stretches(tokens)
         terms, counts = np.unique(term, return_counts=True)
-        triggered = np.unique(tokens.case[find_triggers(tokens, mentions.schema.plan.triggers)])
-        untriggered = 1 - len(triggered) / (len(tokens.cases) + 1)
+        triggered = int(np.count_nonzero(count_triggers(tokens, mentions.schema.plan.triggers)))
+        untriggered = 1 - triggered / (len(tokens.cases) + 1)
         required = [check.words for check in check_requirements(mentions) if check.holds]
         return Relevance(
             terms.astype(np.int32), counts.astype(np.int32), len(first), untriggered, required

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from ietool.mentions.table import Mentions
-from ietool.text.patterns import find_triggers
+from ietool.text.patterns import count_triggers
 
 MOST_LACKING = 0.15
 """Some known events have only a stray for a document. With more than this, the line is at fault."""
@@ -27,7 +25,6 @@ class RequirementCheck:
 
 
 def check_requirements(mentions: Mentions) -> Iterator[RequirementCheck]:
-    tokens, events = mentions.tokens, len(mentions.tokens.cases)
     for words in mentions.schema.plan.requirements:
-        having = np.unique(tokens.case[find_triggers(tokens, words)])
-        yield RequirementCheck(words, events - len(having), events)
+        counts = count_triggers(mentions.tokens, words)
+        yield RequirementCheck(words, int((counts == 0).sum()), len(counts))

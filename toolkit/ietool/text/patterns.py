@@ -41,6 +41,11 @@ def find_triggers(tokens: Tokens, triggers: Sequence[str]) -> Ints:
     return np.asarray(found["starts"])
 
 
+def count_triggers(tokens: Tokens, triggers: Sequence[str]) -> Ints:
+    """By case: how often its documents have one of the triggers."""
+    return np.bincount(tokens.case[find_triggers(tokens, triggers)], minlength=len(tokens.cases))
+
+
 def _starts(tokens: Tokens, triggers: Sequence[str]) -> Ints:
     phrases = list(filter(None, map(folded_words, triggers)))
     starts = np.flatnonzero(np.isin(tokens.stem, [symbol(word_stem(p[0])) for p in phrases]))
