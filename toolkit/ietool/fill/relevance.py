@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,6 +26,8 @@ RULE = 0.3
 """What a rule that fires is worth, in triggers. It shows a value, which other subjects have too."""
 SURE = 1.5
 """Below these odds a document is doubtful, and its values lose confidence."""
+SUREST, MANY = 4.5, 100
+"""With no `require`, that many known events may raise `SURE` this far, to what 98% of them reach."""
 STRAY = -3.5
 """Below these, a document is dropped even from among others that the user assigned."""
 NOTE = 40
@@ -46,6 +48,7 @@ class Relevance:
     """The share of the known events that have no trigger."""
     requirements: Sequence[Sequence[str]] = ()
     """Those of the spec that the known events bear out."""
+    sure: float = SURE
 
     @staticmethod
     def learn(mentions: Mentions) -> Relevance:
@@ -55,33 +58,46 @@ class Relevance:
         triggered = int(np.count_nonzero(count_triggers(tokens, mentions.schema.plan.triggers)))
         untriggered = 1 - triggered / (len(tokens.cases) + 1)
         required = [check.words for check in check_requirements(mentions) if check.holds]
-        return Relevance(
+        learned = Relevance(
             terms.astype(np.int32), counts.astype(np.int32), len(first), untriggered, required
         )
+        if required or not len(terms) or len(np.unique(tokens.case[first])) < MANY:
+            return learned
+        return replace(learned, sure=learned._reached(mentions))
 
     def trust(self, mentions: Mentions) -> Floats:
         """By token: from zero, if its document is about something else, to one."""
         tokens, plan = mentions.tokens, mentions.schema.plan
         if plan.relation:  # Any text may state a relation.
             return np.ones(len(tokens))
-        stretch, term, first = _stretches(tokens)
-        odds, document = self._odds(mentions, stretch, term, first), tokens.document_bounds[0]
+        first = _stretches(tokens)[2]
+        odds, document = self._odds(mentions), tokens.document_bounds[0]
         odds = np.where(self._wanting(tokens, first), odds.clip(max=0), odds)
         own = highest(document[first], odds, len(tokens), -np.inf)[document]
         # A search may bring in strays. A document that the user assigned may lean on its fellows.
         if plan.documents.mode != "mentioning":
             best = highest(tokens.case[first], odds, len(tokens.cases) + 1, -np.inf)
             own = np.where(own > STRAY, best[tokens.case], own)
-        return np.asarray((own / SURE).clip(0, 1))
+        return np.asarray((own / self.sure).clip(0, 1))
 
-    def _odds(self, mentions: Mentions, stretch: Ints, term: Ints, first: Ints) -> Floats:
-        """By stretch: the log odds that it is on the subject."""
+    def _reached(self, mentions: Mentions) -> float:
+        """Each known event is judged as a new one would be: by the words of the others."""
+        stretch, term, first = _stretches(mentions.tokens)
+        cases, case = np.unique(mentions.tokens.case[first], return_inverse=True)
+        pairs = case[stretch] * TERMS + term
+        _, pair, own = np.unique(pairs, return_inverse=True, return_counts=True)
+        best = highest(case, self._odds(mentions, own[pair]), len(cases), -np.inf)
+        return round(float(np.quantile(best, 0.02, method="lower").clip(SURE, SUREST)), 2)
+
+    def _odds(self, mentions: Mentions, unseen: Ints | int = 0) -> Floats:
+        """By stretch: the log odds that it is on the subject. `unseen` is taken off each count."""
+        stretch, term, first = _stretches(mentions.tokens)
         if not len(self.terms):
             return np.full(len(first), SURE)
         tokens, triggers = mentions.tokens, mentions.schema.plan.triggers
         size = np.bincount(stretch, minlength=len(first)) + _PADDING
         at = np.searchsorted(self.terms, term).clip(max=len(self.terms) - 1)
-        seen = self.counts[at] * (self.terms[at] == term)
+        seen = self.counts[at] * (self.terms[at] == term) - unseen
         lift = self._lift(term, seen)
         usual = self._core(self.terms, self.counts) @ self.counts / self.stretches
         core = np.bincount(stretch, self._core(term, seen), len(first)) * _USUAL_SIZE / size
