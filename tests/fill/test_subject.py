@@ -105,3 +105,16 @@ def test_discovery_makes_no_row_of_another_subject(project):
     assert found() == [("air",)]
     project.edit("crash.ie", '"jet"', '"jet", "bus"')
     assert found() == [("air",), ("road",)]
+
+
+def test_many_known_events_raise_the_bar_where_nothing_is_required(fill):
+    spec = 'triggers "bought"\nslot price : money'
+    deal = "Norvale Corp said it bought the shares of Tessel Inc for ${} million in a cash merger."
+    known = [(deal.format(at), {"price": f"${at} million"}) for at in range(10, 120)]
+    fish = (
+        "A chef bought a giant tuna for $3 million at the fish market. It will be sliced and "
+        "served as sushi to diners at his restaurants. Boats off the northern coast have caught "
+        "fewer fish every winter."
+    )
+    assert fill(spec, "Kestrel bought Harrow for $9 million in cash.", known=known).slots["price"]
+    assert not fill(spec, fish, known=known).slots["price"]

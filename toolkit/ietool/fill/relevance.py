@@ -27,7 +27,7 @@ RULE = 0.3
 SURE = 1.5
 """Below these odds a document is doubtful, and its values lose confidence."""
 SUREST, MANY = 4.5, 100
-"""With no `require`, that many known events may raise `SURE` this far, to what 98% of them reach."""
+"""With no `require`, that many known events may raise `SURE` up to this, if 98% reach it."""
 STRAY = -3.5
 """Below these, a document is dropped even from among others that the user assigned."""
 NOTE = 40
