@@ -25,6 +25,7 @@ from ietool.values.protocol import Candidate, Setting, Value, ValueType
 _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()
 _FRACTIONS = frozenset(f"{part}{s}" for part in (*_ORDINALS[1:], "quarter") for s in ("", "s"))
 _SHORTENED = re.compile(r"[\d.]+ ?[kKmMbB]")
+_NO_YEAR = re.compile(r"(?!1900|2000)\d\d00")
 _PLURALS = ("people", "children", "men", "women")
 _IDIOMS = {
     **dict.fromkeys(("no", "no one", "no-one", "nobody", "none"), 0),
@@ -133,9 +134,11 @@ def _before_plural(tokens: Tokens, at: int) -> bool:
 
 
 def counts_after_month(tokens: Tokens, at: int) -> bool:
-    """Whether a number is no day, as in a sentence that opens "In March 20 people"."""
+    """Whether a number is no part of a date: "In March 20 people", "On 9 May 1500 people"."""
+    word = tokens.folded[at]
     opens = tokens.folded[at - 2] == "in" and not tokens.joined(at - 3, at)
-    return opens and len(tokens.folded[at]) <= 2 and _before_plural(tokens, at)
+    unlikely = (opens and len(word) <= 2) or _NO_YEAR.fullmatch(word)
+    return bool(unlikely) and _before_plural(tokens, at)
 
 
 def _is_fraction(tokens: Tokens, at: int) -> bool:

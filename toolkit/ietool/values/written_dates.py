@@ -97,7 +97,7 @@ def _around_month(tokens: Tokens, month: int) -> Iterator[Written]:
         year = at + (near(at) in (",", "of", "-"))
         year += near(year) == "'"
         two_digits = near(year - 1) in short and len(near(year)) == 2 and near(year).isdecimal()
-        if two_digits or _YEAR.fullmatch(near(year)):
+        if two_digits or (_YEAR.fullmatch(near(year)) and not counts_after_month(tokens, year)):
             return full_year(int(words[year])), year + 1
         return 0, at
 
@@ -136,6 +136,7 @@ def _years(tokens: Tokens, dates: list[Written]) -> Iterator[Written]:
         if (
             at not in taken
             and words[at + 1] not in _CLOCKS
+            and not counts_after_month(tokens, at)
             and not (decade and words[at][3] == "0")
         ):
             yield Written(at, at + 1, int(words[at]), 0, 0)
