@@ -1,5 +1,6 @@
 import datetime
 import gzip
+import zipfile
 from dataclasses import replace
 
 import pytest
@@ -87,6 +88,37 @@ def test_a_cell_merged_over_two_rows_stands_in_both(read, tmp_path):
         sheet.write_column(3, 0, [967, 12, 5])
         sheet.merge_range("C4:C5", "Oslo")
     assert read(None, "t.xlsx") == read("flight_number,day,site,dead\n967,,Oslo\n12,,Oslo\n5\n")
+
+
+@pytest.mark.parametrize(("spanned", "last"), [(2, ""), (9, "Rome")], ids=["right", "too long"])
+def test_an_ods_cell_merged_over_two_rows_stands_in_both(read, tmp_path, spanned, last):
+    def cell(text, more=""):
+        opening = f'<table:table-cell office:value-type="string" {more}>'
+        return f"{opening}<text:p>{text}</text:p></table:table-cell>"
+
+    gap = '<table:table-cell table:number-columns-repeated="2"/>'
+    rows = [
+        "".join(map(cell, ["flight_number", "day", "dead", "site"])),
+        cell(967) + gap + cell("Oslo", f'table:number-rows-spanned="{spanned}"'),
+        cell(12) + gap + "<table:covered-table-cell/>",
+        cell(5) + gap + cell(last) * bool(last),
+    ]
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    with zipfile.ZipFile(tmp_path / "t.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><table:table table:name="Data">'
+            f'<table:table-row table:number-rows-repeated="3">{gap}</table:table-row>'
+            + "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+            + "</table:table></office:document-content>",
+        )
+    clean = f"flight_number,day,site,dead\n967,,Oslo\n12,,Oslo\n5,,{last}\n"
+    assert read(None, "t.ods") == read(clean)
 
 
 def test_the_apostrophe_before_a_formula_is_no_part_of_the_value(read):

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from ietool.errors import InputError
 from ietool.read import limits
@@ -14,20 +15,18 @@ from ietool.read.delimited import Row
 from ietool.read.files import kind_of, open_bytes, too_large
 from ietool.read.headers import HEAD, column_key, count_expected, find_header, suggest
 from ietool.read.jsonfiles import as_text
+from ietool.read.opendocument import Merge, merged_cells
 
 
 def workbook_rows(path: Path, sheet: str | None, expected: Sequence[str]) -> list[Row]:
     """With no sheet named, the first of those whose header has most of the expected names."""
-    merges = kind_of(path) != ".ods"  # The library cannot list them there.
     with open_bytes(path):
         try:
             _check_size(path)
             with CalamineWorkbook.from_path(path) as workbook:
-                sheets = [
-                    _rows(workbook, name, expected, merges=merges)
-                    for name in _choose(workbook.sheet_names, sheet, path)
-                ]
-        except (CalamineError, zipfile.BadZipFile) as error:
+                names = _choose(workbook.sheet_names, sheet, path)
+                sheets = [_rows(*each, expected) for each in _sheets(workbook, names, path)]
+        except (CalamineError, zipfile.BadZipFile, ParseError, ValueError) as error:
             remedy = "save it again as .xlsx with no password, or as CSV"
             raise InputError(f"cannot read the workbook: {error}", path, remedy) from None
     filled = filter(None, sheets)
@@ -51,21 +50,23 @@ def _choose(names: list[str], sheet: str | None, path: Path) -> list[str]:
     raise InputError(f"there is no sheet `{sheet}`", path, suggest(sheet, names, "sheets"))
 
 
-def _rows(
-    workbook: CalamineWorkbook,
-    name: str,
-    expected: Sequence[str],
-    *,
-    merges: bool,
-) -> list[Row]:
+def _sheets(
+    workbook: CalamineWorkbook, names: list[str], path: Path
+) -> Iterator[tuple[CalamineSheet, list[Merge]]]:
+    ours = merged_cells(path) if kind_of(path) == ".ods" else None
+    for name in names:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=ours is None)
+        yield sheet, sheet.merged_cell_ranges if ours is None else ours.get(name, [])
+
+
+def _rows(sheet: CalamineSheet, merges: list[Merge], expected: Sequence[str]) -> list[Row]:
     """A cell that is merged down over several rows stands in each of them."""
-    sheet = workbook.get_sheet_by_name(name, load_merged_cells=merges)
     grid = [list(map(as_text, cells)) for cells in sheet.to_python(skip_empty_area=False)]
     filled = [at for at, cells in enumerate(grid) if any(map(str.strip, cells))]
     if not filled:
         return []
     header, *body = filled[find_header([grid[at] for at in filled[:HEAD]], expected) :]
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges if merges else ():
+    for (top, column), (bottom, _) in merges:
         if top > header and column < len(grid[header]):
             for cells in grid[top + 1 : bottom + 1]:
                 cells[column] = grid[top][column]
