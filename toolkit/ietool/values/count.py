@@ -138,7 +138,8 @@ def counts_after_month(tokens: Tokens, at: int) -> bool:
     word = tokens.folded[at]
     opens = tokens.folded[at - 2] == "in" and not tokens.joined(at - 3, at)
     unlikely = (opens and len(word) <= 2) or _NO_YEAR.fullmatch(word)
-    return bool(unlikely) and _before_plural(tokens, at)
+    counted = tokens.folded[at + 1] not in FUNCTION_WORDS and _before_plural(tokens, at)
+    return bool(unlikely) and counted
 
 
 def _is_fraction(tokens: Tokens, at: int) -> bool:

@@ -116,18 +116,19 @@ def _named_year(tokens: Tokens, at: int) -> tuple[int, int] | None:
 def _likely_years(tokens: Tokens, dated: list[Written], month: int) -> list[int]:
     """The dates of a document vote on the year of a month that it names without one."""
     votes: dict[int, float] = defaultdict(float)
-    opening = True
+    opening, near = True, False
     for date in dated:
         year, weight = date.year, 1.0 + (date.month > 0) + 9 * tokens.in_title[date.start]
         if not (elsewhen := _elsewhen(tokens, date)) and opening:
             weight, opening = weight + 3, False
         if date.month and min(apart := abs(date.month - month), 12 - apart) <= 1:
             year, weight = year + (date.month - month) // 11 * (apart == 11), weight + 2
+            near = True
         elif _season(tokens, date) and month <= 6:
             year += 1
         votes[year] += weight / 10 if elsewhen else weight
     # If every year is of another time, the story's own is unknown.
-    return ([0] * opening + sorted(votes, key=lambda year: -votes[year]))[:2]
+    return ([0] * (opening and not near) + sorted(votes, key=lambda year: -votes[year]))[:2]
 
 
 def _elsewhen(tokens: Tokens, date: Written) -> bool:
