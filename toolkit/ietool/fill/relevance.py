@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,6 +37,14 @@ _PADDING, _USUAL_SIZE = 15, 65
 """Evidence is shared out over a stretch's terms and a few more, so that a short one proves less."""
 
 
+class _Stretches(NamedTuple):
+    """Each distinct pair of a stretch and a term, and the first token of every stretch."""
+
+    stretch: Ints
+    term: Ints
+    first: Ints
+
+
 @dataclass(frozen=True)
 class Relevance:
     """Compares a stretch's words with those of the known events and of news at large."""
@@ -53,7 +62,7 @@ class Relevance:
     @staticmethod
     def learn(mentions: Mentions) -> Relevance:
         tokens = mentions.tokens
-        _, term, first = _stretches(tokens)
+        _, term, first = stretches = _stretches(tokens)
         terms, counts = np.unique(term, return_counts=True)
         triggered = int(np.count_nonzero(count_triggers(tokens, mentions.schema.plan.triggers)))
         untriggered = 1 - triggered / (len(tokens.cases) + 1)
@@ -61,17 +70,17 @@ class Relevance:
         learned = Relevance(
             terms.astype(np.int32), counts.astype(np.int32), len(first), untriggered, required
         )
-        if required or not len(terms) or len(np.unique(tokens.case[first])) < MANY:
+        if required or not len(terms):
             return learned
-        return replace(learned, sure=learned._reached(mentions))
+        return replace(learned, sure=learned._reached(mentions, stretches))
 
     def trust(self, mentions: Mentions) -> Floats:
         """By token: from zero, if its document is about something else, to one."""
         tokens, plan = mentions.tokens, mentions.schema.plan
         if plan.relation:  # Any text may state a relation.
             return np.ones(len(tokens))
-        first = _stretches(tokens)[2]
-        odds, document = self._odds(mentions), tokens.document_bounds[0]
+        stretches, document = _stretches(tokens), tokens.document_bounds[0]
+        odds, first = self._odds(mentions, stretches), stretches.first
         odds = np.where(self._wanting(tokens, first), odds.clip(max=0), odds)
         own = highest(document[first], odds, len(tokens), -np.inf)[document]
         # A search may bring in strays. A document that the user assigned may lean on its fellows.
@@ -80,18 +89,19 @@ class Relevance:
             own = np.where(own > STRAY, best[tokens.case], own)
         return np.asarray((own / self.sure).clip(0, 1))
 
-    def _reached(self, mentions: Mentions) -> float:
+    def _reached(self, mentions: Mentions, stretches: _Stretches) -> float:
         """Each known event is judged as a new one would be: by the words of the others."""
-        stretch, term, first = _stretches(mentions.tokens)
-        cases, case = np.unique(mentions.tokens.case[first], return_inverse=True)
-        pairs = case[stretch] * TERMS + term
+        cases, case = np.unique(mentions.tokens.case[stretches.first], return_inverse=True)
+        if len(cases) < MANY:
+            return SURE
+        pairs = case[stretches.stretch] * TERMS + stretches.term
         _, pair, own = np.unique(pairs, return_inverse=True, return_counts=True)
-        best = highest(case, self._odds(mentions, own[pair]), len(cases), -np.inf)
+        best = highest(case, self._odds(mentions, stretches, own[pair]), len(cases), -np.inf)
         return round(float(np.quantile(best, 0.02, method="lower").clip(SURE, SUREST)), 2)
 
-    def _odds(self, mentions: Mentions, unseen: Ints | int = 0) -> Floats:
+    def _odds(self, mentions: Mentions, stretches: _Stretches, unseen: Ints | int = 0) -> Floats:
         """By stretch: the log odds that it is on the subject. `unseen` is taken off each count."""
-        stretch, term, first = _stretches(mentions.tokens)
+        stretch, term, first = stretches
         if not len(self.terms):
             return np.full(len(first), SURE)
         tokens, triggers = mentions.tokens, mentions.schema.plan.triggers
@@ -137,10 +147,9 @@ def _count(places: Ints, first: Ints) -> Ints:
     return np.bincount(np.searchsorted(first, places, "right") - 1, minlength=len(first))
 
 
-def _stretches(tokens: Tokens) -> tuple[Ints, Ints, Ints]:
-    """Each distinct pair of a stretch and a term, and the first token of every stretch."""
+def _stretches(tokens: Tokens) -> _Stretches:
     found = tokens.recall(lambda: _find_stretches(tokens), reads=lambda: "stretches")
-    return found["pairs"] // TERMS, found["pairs"] % TERMS, found["first"]
+    return _Stretches(found["pairs"] // TERMS, found["pairs"] % TERMS, found["first"])
 
 
 def _find_stretches(tokens: Tokens) -> State:

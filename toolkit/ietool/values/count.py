@@ -133,13 +133,14 @@ def _before_plural(tokens: Tokens, at: int) -> bool:
     return (plural or word in _PLURALS) and tokens.joined(at, at + 2)
 
 
-def counts_after_month(tokens: Tokens, at: int) -> bool:
+def counts_things(tokens: Tokens, at: int) -> bool:
     """Whether a number is no part of a date: "In March 20 people", "On 9 May 1500 people"."""
     word = tokens.folded[at]
     opens = tokens.folded[at - 2] == "in" and not tokens.joined(at - 3, at)
     unlikely = (opens and len(word) <= 2) or _NO_YEAR.fullmatch(word)
-    counted = tokens.folded[at + 1] not in FUNCTION_WORDS and _before_plural(tokens, at)
-    return bool(unlikely) and counted
+    if not unlikely or tokens.folded[at + 1] in FUNCTION_WORDS:
+        return False
+    return _before_plural(tokens, at)
 
 
 def _is_fraction(tokens: Tokens, at: int) -> bool:
@@ -170,7 +171,7 @@ def _in_code(tokens: Tokens, start: int, end: int, *, ranged: bool) -> bool:
         return True
     if before in MONTHS and before != "may":
         day_or_year = len(words[start]) != 3 and "," not in words[start]
-        return day_or_year and not counts_after_month(tokens, start)
+        return day_or_year and not counts_things(tokens, start)
     if before and words[start] == "one" and words[start - 1 - tied(start - 1)] == "no":
         return True
     if tied(start - 1) and not ranged:

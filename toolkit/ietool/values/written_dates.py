@@ -13,7 +13,7 @@ from ietool.read.dates import full_year
 from ietool.text.english import FUNCTION_WORDS, MONTHS
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
-from ietool.values.count import counts_after_month
+from ietool.values.count import counts_things
 
 _YEAR = re.compile(r"(1[5-9]|20|21)\d\d")
 _NUMERIC = re.compile(r"(\d{1,4})([-/.‐‑‒–−])(\d{1,2})\2(\d{1,4})(?![\d/])")
@@ -97,7 +97,7 @@ def _around_month(tokens: Tokens, month: int) -> Iterator[Written]:
         year = at + (near(at) in (",", "of", "-"))
         year += near(year) == "'"
         two_digits = near(year - 1) in short and len(near(year)) == 2 and near(year).isdecimal()
-        if two_digits or (_YEAR.fullmatch(near(year)) and not counts_after_month(tokens, year)):
+        if two_digits or (_YEAR.fullmatch(near(year)) and not counts_things(tokens, year)):
             return full_year(int(words[year])), year + 1
         return 0, at
 
@@ -108,7 +108,7 @@ def _around_month(tokens: Tokens, month: int) -> Iterator[Written]:
     after = month + 1 + (near(month + 1) == "." and len(words[month]) <= 4)
     before = month - 1 - (near(month - 1) in ("of", "-"))
     before -= near(before) in _SUFFIXES
-    day = day_at(after) * (near(after + 1) != ":" and not counts_after_month(tokens, after))
+    day = day_at(after) * (near(after + 1) != ":" and not counts_things(tokens, after))
     if both := _DAY_AND_YEAR.fullmatch(near(after)):
         yield Written(month, after + 1, int(both[2]), number, int(both[1]))
     elif day and not (day_at(before) and near(before - 1) == "on"):  # "On 5 May 30 died"
@@ -136,7 +136,7 @@ def _years(tokens: Tokens, dates: list[Written]) -> Iterator[Written]:
         if (
             at not in taken
             and words[at + 1] not in _CLOCKS
-            and not counts_after_month(tokens, at)
+            and not counts_things(tokens, at)
             and not (decade and words[at][3] == "0")
         ):
             yield Written(at, at + 1, int(words[at]), 0, 0)
