@@ -53,6 +53,11 @@ def test_pick_passes_over_numbers_that_are_about_something_else(values):
     assert values(toll("pick largest"), "It killed 8.", "It hit 900 homes.") == {"dead": "8"}
 
 
+def test_pick_passes_over_a_number_that_is_out_of_range(values):
+    spec = toll("pick smallest") + "constraint dead >= 10"
+    assert values(spec, "It killed 45.", "It killed 3.", "It killed 20.") == {"dead": "20"}
+
+
 def test_a_default_stands_in_only_for_silence(fill):
     (answer,) = fill(toll("default 0"), "It hit 3 towns.").slots["dead"]
     assert (answer.value, answer.source, answer.evidence) == (0, "default", ())

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from ietool.fill.pool import SUPPORTED, Field, strongest_first
 from ietool.fill.protocol import Option
+from ietool.mentions.schema import Schema
 from ietool.mentions.table import Mentions
+from ietool.supervise.complete import holds
 
 HANDED_OVER = 0.8
 """The part of its confidence that a superseded value gives to its successor."""
@@ -18,7 +20,7 @@ def adjust(field: Field, mentions: Mentions) -> None:
             best = max(option.signals["best"] for option in options)
             serious = [o for o in options if o.signals["best"] >= SUPPORTED * best]
             if pick := schema.slots[slot].pick:
-                _pick(serious, pick, mentions)
+                _pick([o for o in serious if _in_range(o, schema)], pick, mentions)
             _bounds(serious, mentions)
             options[:] = strongest_first(options)
     for slot, default in enumerate(schema.defaults):
@@ -67,6 +69,13 @@ def _within(bound: Option, number: float | None) -> bool:
         return False
     low, high = {"at least": (1, 3), "up to": (0.5, 1)}.get(str(bound.qualifier), (0.85, 1.15))
     return low <= number / limit <= high
+
+
+def _in_range(option: Option, schema: Schema) -> bool:
+    """Whether it meets the constraints on its slot alone. An outlier would be the first pick."""
+    name, number = schema.slots[option.slot].name, option.value.number
+    own = (c for c in schema.plan.constraints if dict(c.terms).keys() == {name})
+    return number is None or all(holds(constraint, {name: number}) for constraint in own)
 
 
 def _pick(options: list[Option], pick: str, mentions: Mentions) -> None:
