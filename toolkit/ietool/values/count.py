@@ -26,6 +26,10 @@ _ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth".split()
 _FRACTIONS = frozenset(f"{part}{s}" for part in (*_ORDINALS[1:], "quarter") for s in ("", "s"))
 _SHORTENED = re.compile(r"[\d.]+ ?[kKmMbB]")
 _NO_YEAR = re.compile(r"(?!1900|2000)\d\d00")
+_OLD_YEAR, _BEFORE_YEAR = re.compile(r"1[5-8]\d\d"), ("the", "in", "since", "by")
+"""Before a plural, such a number is a year only after one of these: "the 1887 floods"."""
+_SMALL = 9
+"""Up to this, a list's first number may equal the rest by chance: "2 men, a woman and a boy"."""
 _PLURALS = ("people", "children", "men", "women")
 _IDIOMS = {
     **dict.fromkeys(("no", "no one", "no-one", "nobody", "none"), 0),
@@ -137,7 +141,9 @@ def counts_things(tokens: Tokens, at: int) -> bool:
     """Whether a number is no part of a date: "In March 20 people", "On 9 May 1500 people"."""
     word = tokens.folded[at]
     opens = tokens.folded[at - 2] == "in" and not tokens.joined(at - 3, at)
-    unlikely = (opens and len(word) <= 2) or _NO_YEAR.fullmatch(word)
+    unlikely = (opens and len(word) <= 2) or bool(_NO_YEAR.fullmatch(word))
+    if _OLD_YEAR.fullmatch(word) and (before := tokens.folded[at - 1]).isalpha():
+        unlikely |= not (before in _BEFORE_YEAR or before in MONTHS)
     if not unlikely or tokens.folded[at + 1] in FUNCTION_WORDS:
         return False
     return _before_plural(tokens, at)
@@ -184,20 +190,28 @@ def _sums(tokens: Tokens, terms: list[Candidate]) -> Iterator[Candidate]:
     ranged = {number.start for number in tokens.once(find_numbers) if number.bound}
     terms = [t for t in terms if t.kind in ("digits", "spelled", "a-one") and 0 < _of(t) < 1000]
     terms = [t for t in terms if tokens.folded[t.end] != "-" and t.start not in ranged]
-    first, total = None, 0
+    parts: list[Candidate] = []
     for left, right in pairwise(terms):
         follows = tokens.folded[right.start - 1] in ("and", ",")
         if not (follows and 0 < right.start - left.end <= 6 and _one_clause(tokens, left, right)):
-            first = None
+            parts = []
             continue
-        if first is None:
-            first, total = left, _of(left)
-        total += _of(right)
+        parts = [*(parts or [left]), right]
         if tokens.folded[right.start - 1] == "and":
+            first, total = parts[0], sum(map(_of, parts))
+            if _restated(tokens, parts):
+                first, total = parts[1], _of(first)
             # With its last noun, so that a rule for "6 crew" does not take the whole list.
             counts_next = right.kind != "a-one" and _modifier(tokens.folded[right.end])
             end = right.end + (counts_next and tokens.joined(right.start, right.end + 1))
             yield Candidate(first.start, end, count(total), "sum", first.qualifier, True)
+
+
+def _restated(tokens: Tokens, parts: list[Candidate]) -> bool:
+    """In "all 29 aboard, 15 passengers and 14 crew", the first number is the sum of the rest."""
+    whole, *rest = parts
+    leads = tokens.folded[whole.start - 1] in ("all", "the") or _of(whole) > _SMALL
+    return leads and len(rest) > 1 and _of(whole) == sum(map(_of, rest))
 
 
 def _one_clause(tokens: Tokens, left: Candidate, right: Candidate) -> bool:

@@ -136,6 +136,7 @@ def _years(tokens: Tokens, dates: list[Written]) -> Iterator[Written]:
         if (
             at not in taken
             and words[at + 1] not in _CLOCKS
+            and words[at - 1] != "at"
             and not counts_things(tokens, at)
             and not (decade and words[at][3] == "0")
         ):
