@@ -32,6 +32,8 @@ _LONGEST = 256
 _REACH = 32
 """In a trimmed encoder, pieces further apart than this are all equally far."""
 _DISTANCES = "encoder.rel_embeddings.weight"
+_HALVES = any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
+"""Whether the processor multiplies 16-bit floats itself. Emulating them is slower than 32 bits."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,7 @@ class Encoder:
             return_offsets_mapping=True,
         )
         layers = self._run(encoded["input_ids"]).hidden_states
-        states = torch.stack(layers[len(layers) // 2 if upper else -1 :]).mean(dim=0)
+        states = torch.stack(layers[len(layers) // 2 if upper else -1 :]).float().mean(dim=0)
         owner = np.array(encoded["overflow_to_sample_mapping"])
         edges = np.zeros((2, len(owner), 1, states.shape[1]), np.int64)
         for at, offsets in enumerate(encoded["offset_mapping"]):
@@ -155,7 +157,9 @@ class Encoder:
         mask = torch.zeros_like(ids)
         for number, row in enumerate(rows):
             ids[number, : len(row)], mask[number, : len(row)] = torch.tensor(row), 1
-        return self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+        # Only learning is rounded, so that a saved component scores alike on every processor.
+        with torch.autocast("cpu", torch.bfloat16, enabled=torch.is_grad_enabled() and _HALVES):
+            return self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
 
 
 def descend(optimiser: torch.optim.Optimizer, scores: torch.Tensor, gradient: Floats) -> None:
