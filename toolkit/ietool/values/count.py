@@ -196,22 +196,25 @@ def _sums(tokens: Tokens, terms: list[Candidate]) -> Iterator[Candidate]:
         if not (follows and 0 < right.start - left.end <= 6 and _one_clause(tokens, left, right)):
             parts = []
             continue
-        parts = [*(parts or [left]), right]
+        if not parts:
+            parts, total = [left], _of(left)
+        parts.append(right)
+        total += _of(right)
         if tokens.folded[right.start - 1] == "and":
-            first, total = parts[0], sum(map(_of, parts))
-            if _restated(tokens, parts):
-                first, total = parts[1], _of(first)
+            first, amount = parts[0], total
+            if _restated(tokens, parts, total):
+                first, amount = parts[1], _of(first)
             # With its last noun, so that a rule for "6 crew" does not take the whole list.
             counts_next = right.kind != "a-one" and _modifier(tokens.folded[right.end])
             end = right.end + (counts_next and tokens.joined(right.start, right.end + 1))
-            yield Candidate(first.start, end, count(total), "sum", first.qualifier, True)
+            yield Candidate(first.start, end, count(amount), "sum", first.qualifier, True)
 
 
-def _restated(tokens: Tokens, parts: list[Candidate]) -> bool:
+def _restated(tokens: Tokens, parts: list[Candidate], total: int) -> bool:
     """In "all 29 aboard, 15 passengers and 14 crew", the first number is the sum of the rest."""
-    whole, *rest = parts
+    whole = parts[0]
     leads = tokens.folded[whole.start - 1] in ("all", "the") or _of(whole) > _SMALL
-    return leads and len(rest) > 1 and _of(whole) == sum(map(_of, rest))
+    return leads and len(parts) > 2 and total == 2 * _of(whole)
 
 
 def _one_clause(tokens: Tokens, left: Candidate, right: Candidate) -> bool:
