@@ -35,7 +35,7 @@ class Place(Name):
     def __init__(self, setting: Setting, *, level: str = "any") -> None:
         self.level, self.aliases = level, Aliases(setting)
         self._area = lru_cache(None)(self._area_value)
-        self._shares = lru_cache(1 << 14)(lambda key: _shares(self._locate(key), level))
+        self._shares = lru_cache(1 << 14)(lambda places: _shares(places, level))
 
     def short_forms(self, value: Value) -> Mapping[str, Closeness]:
         """`Sochi, Russia` and `Sochi Airport` are both Sochi."""
@@ -59,6 +59,8 @@ class Place(Name):
         for _, some in groupby(names, lambda name: case[name.start]):
             found = [(c, located.get(c.value.key, ())) for c in some if c.end - c.start < 7]
             found = self._without_parts(found)
+            if self.level != "any":
+                found = _without_namesakes(found)
             yield from self._areas(found) if self.level in _BREADTH else self._places(tokens, found)
 
     def _locate(self, key: str) -> tuple[Location, ...]:
@@ -95,6 +97,8 @@ class Place(Name):
         unlisted = ("whole", "head", "tail") if self.level == "any" else ("whole",)
         broad = {}
         for (start, end, value, kind, *_), places in found:
+            if self.level == "town" and places and all(p.level == "country" for p in places):
+                continue
             if places:
                 place, inside = _likeliest(places, areas)
                 wider = self._wider(place) if self.level == "any" else ()
@@ -130,15 +134,16 @@ class Place(Name):
 
     def _areas(self, found: list[_Found]) -> Iterator[Candidate]:
         """A case's regions or countries: those named, and those that its places may lie in."""
+        shares = {key: self._shares(p) for key, p in {c.value.key: p for c, p in found}.items()}
         distinct = {c.value.key for c, _ in found if c.kind == "whole"}
         support: dict[str, float] = defaultdict(float)
         for key in sorted(distinct):
-            for area, share, _ in self._shares(key):
+            for area, share, _ in shares[key]:
                 support[area] += share
         seen = Counter[str]()
         for (start, end, value, kind, *_), _ in found:
             seen[value.key] += 1
-            for area, share, facts in self._shares(value.key):
+            for area, share, facts in shares[value.key]:
                 others = support[area] - share * (value.key in distinct)
                 stated = facts.startswith("stated")
                 if stated or (share + others > _LIKELY and seen[value.key] <= 3):
@@ -150,6 +155,20 @@ class Place(Name):
 
 def _listed(tokens: Tokens) -> set[str]:
     return listed(name_keys(tokens) - {""})
+
+
+def _without_namesakes(found: list[_Found]) -> list[_Found]:
+    """A text that names Britain, and no place in America, means no Southampton in New York."""
+    likeliest = [places[0] for name, places in found if places and name.kind == "whole"]
+    if not (named := {place.country for place in likeliest if place.level == "country"}):
+        return found
+    likely = {place.country for place in likeliest}
+    return [
+        (name, tuple(p for p in places if p.country in likely or p.level == "country"))
+        if any(place.country in named for place in places)
+        else (name, places)
+        for name, places in found
+    ]
 
 
 def _shares(places: tuple[Location, ...], level: str) -> list[tuple[str, float, str]]:
