@@ -123,11 +123,10 @@ class Money(ValueType):
         return number, None
 
     def _name_after(self, tokens: Tokens, at: int, *, large: bool) -> tuple[int, str | None]:
-        """Where a name stops, and its currency. After a large sum, "2005 USD" is only a name."""
-        words, year = tokens.folded, at + (tokens.folded[at] == "(")
-        if large and _PRICE_YEAR.fullmatch(words[year]) and (words[year + 1],) in self.codes:
-            stop = year + 2 + (year > at and words[year + 2] == ")")
-            return stop, self.codes[words[year + 1],] if tokens.joined(at - 1, stop) else None
+        """Where a name stops, and its currency."""
+        if large and (note := self._note_after(tokens, at)):
+            return note
+        words = tokens.folded
         for stop in (at + 3, at + 2, at + 1):
             name = tuple(words[at:stop])
             if name in self.codes and tokens.joined(at - 1, stop):
@@ -136,6 +135,21 @@ class Money(ValueType):
                     small = words[stop] in ("cent", "cents") and tokens.joined(at, stop + 1)
                     return stop, None if small else self.codes[name]
         return at, None
+
+    def _note_after(self, tokens: Tokens, at: int) -> tuple[int, str] | None:
+        """The same for a name after a year or in brackets: "2005 USD", "(2008, F$)", "(CAD)"."""
+        words = tokens.folded
+        first = at + (bracketed := words[at] == "(")
+        if dated := _PRICE_YEAR.fullmatch(words[first]):
+            first += 1 + (bracketed and words[first + 1] == ",")
+        for stop in (first + 2, first + 1) if bracketed or dated else ():
+            code, closed = (
+                self.codes.get(tuple(words[first:stop])),
+                bracketed and words[stop] == ")",
+            )
+            if code and (dated or closed) and tokens.joined(at - 1, stop + closed):
+                return stop + closed, code
+        return None
 
 
 def _money(amount: float, code: str) -> Value:

@@ -23,6 +23,7 @@ _LINKS = ("-", "to", "and", "until", "through")
 """What joins two days that share a month or a year."""
 _CLOCKS = frozenset("utc gmt z hours hrs bst cet ist jst hkt est edt cst cdt pst pdt".split())
 """Before one of these, 1800 is a time of day."""
+_OUR_TIMES = range(1900, 2050)
 
 
 class Written(NamedTuple):
@@ -135,9 +136,27 @@ def _years(tokens: Tokens, dates: list[Written]) -> Iterator[Written]:
         decade = words[at + 1] in ("s", "'s") and tokens.gap[at + 1] == Gap.NONE
         if (
             at not in taken
-            and words[at + 1] not in _CLOCKS
-            and words[at - 1] != "at"
+            and not _is_time(tokens, at)
+            and not _is_label(tokens, at)
             and not counts_things(tokens, at)
             and not (decade and words[at][3] == "0")
         ):
             yield Written(at, at + 1, int(words[at]), 0, 0)
+
+
+def _is_time(tokens: Tokens, at: int) -> bool:
+    """As in "at 1830", "1930 local time" and "10:39 local time (1639)"."""
+    words = tokens.folded
+    local = words[at + 1 : at + 3] == ["local", "time"]
+    restated = words[at - 1] == "(" and (
+        words[at - 2] in _CLOCKS or words[at - 3 : at - 1] == ["local", "time"]
+    )
+    return local or restated or words[at + 1] in _CLOCKS or words[at - 1] == "at"
+
+
+def _is_label(tokens: Tokens, at: int) -> bool:
+    """As in "Resolution 1559" and "FM 2090", but not "Expo 2010"."""
+    if int(tokens.folded[at]) in _OUR_TIMES or not tokens.joined(at - 2, at + 1):
+        return False
+    named = tokens.spell(at - 1, at)[:1].isupper() and not tokens.shouting[at]
+    return named and tokens.folded[at - 1] not in FUNCTION_WORDS
