@@ -12,7 +12,7 @@ from ietool.text.english import WEEKDAYS
 from ietool.text.tokens import Tokens
 from ietool.values.numbers import find_numbers, tokens_of
 from ietool.values.protocol import Candidate, Closeness, Setting, Value, ValueType
-from ietool.values.written_dates import Written, written_dates
+from ietool.values.written_dates import Written, ends_name, written_dates
 
 _FROM_TODAY = {
     **dict.fromkeys(("today", "tonight", "overnight"), 0),
@@ -132,6 +132,8 @@ def _likely_years(tokens: Tokens, dated: list[Written], month: int) -> list[int]
 
 
 def _elsewhen(tokens: Tokens, date: Written) -> bool:
+    if not date.month and ends_name(tokens, date.start):  # "Route 1951" may be no year at all.
+        return True
     first = max(date.start - 8, tokens.sentence_start[tokens.sentence[date.start]])
     return not _ELSEWHEN.isdisjoint(tokens.folded[first : date.start])
 

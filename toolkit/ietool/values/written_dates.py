@@ -156,7 +156,10 @@ def _is_time(tokens: Tokens, at: int) -> bool:
 
 def _is_label(tokens: Tokens, at: int) -> bool:
     """As in "Resolution 1559" and "FM 2090", but not "Expo 2010"."""
-    if int(tokens.folded[at]) in _OUR_TIMES or not tokens.joined(at - 2, at + 1):
-        return False
-    named = tokens.spell(at - 1, at)[:1].isupper() and not tokens.shouting[at]
-    return named and tokens.folded[at - 1] not in FUNCTION_WORDS
+    return int(tokens.folded[at]) not in _OUR_TIMES and ends_name(tokens, at)
+
+
+def ends_name(tokens: Tokens, at: int) -> bool:
+    """Whether a number follows a word that has a capital, and not for opening its sentence."""
+    named = tokens.joined(at - 2, at + 1) and tokens.spell(at - 1, at)[:1].isupper()
+    return named and not tokens.shouting[at] and tokens.folded[at - 1] not in FUNCTION_WORDS
