@@ -1,6 +1,7 @@
-# The first Python on the path that is new enough. Choose another with `make PYTHON=...`.
-PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python3.14; do \
-	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+# Python 3.14 comes first, since python-crfsuite has no wheel for 3.15.
+# Choose another with `make PYTHON=...`.
+PYTHON ?= $(shell for python in python3.14 python3; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 14))' 2>/dev/null \
 	&& echo $$python && break; done)
 VENV ?= .venv
 BIN := $(VENV)/bin
@@ -26,7 +27,7 @@ clean:
 	rm -rf .venv .ietool/cache build dist *.egg-info .mypy_cache .ruff_cache .pytest_cache .hypothesis
 
 $(BIN)/python:
-	$(if $(PYTHON),,$(error ietool needs Python 3.11 or later. Install it, or name it with PYTHON=))
+	$(if $(PYTHON),,$(error ietool needs Python 3.14 or later. Install it, or name it with PYTHON=))
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/python

@@ -1,7 +1,5 @@
 """Scores the default model on the seven event sets, and what each ingredient adds."""
 
-from __future__ import annotations
-
 import random
 from collections import Counter
 from collections.abc import Callable

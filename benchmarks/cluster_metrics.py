@@ -1,7 +1,5 @@
 """Checks B-cubed, MUC and CEAF-e against the reference scorer: `cluster_metrics.py DATA`."""
 
-from __future__ import annotations
-
 import json
 import sys
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Trains and scores every component: `components.py DATA [SET...] [--neural] [--listed]`."""
 
-from __future__ import annotations
-
 import argparse
 import csv
 import tempfile
@@ -35,7 +33,7 @@ TASKS = {
     "semeval2010_relations": Task("relations", 0.78),
     "wnut17": Task("entities", 0.28, 0.42),
 }
-Row = tuple[str, str, str, float, object, str]
+type Row = tuple[str, str, str, float, object, str]
 
 
 def trained(folder: Path, task: Task, scratch: Path, *, neural: bool) -> Row:

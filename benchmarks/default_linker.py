@@ -1,7 +1,5 @@
 """Measures the untrained linker of slots on lgl's dev split: `default_linker.py DATA`."""
 
-from __future__ import annotations
-
 import sys
 import time
 from pathlib import Path

@@ -4,8 +4,6 @@ Each model learns from the splits before the one measured, and then reads docume
 their `event` field and their ids.
 """
 
-from __future__ import annotations
-
 import argparse
 import random
 from collections import Counter, defaultdict

@@ -4,8 +4,6 @@ The test rows are dropped first, so both specs learn from the train rows and fil
 The draft sees the train rows alone.
 """
 
-from __future__ import annotations
-
 import time
 from pathlib import Path
 

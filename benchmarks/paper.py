@@ -1,7 +1,5 @@
 """Our Tables 2 and 4 to 9 of Reschke et al. (2014), and their retrieval task."""
 
-from __future__ import annotations
-
 import time
 from argparse import Namespace
 from dataclasses import dataclass, replace

@@ -4,8 +4,6 @@ A snippet is scored only on the relation that its raters judged. Where they reje
 value, giving that value is an error and anything else is neither right nor wrong.
 """
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 

@@ -1,7 +1,5 @@
 """What the benchmarks share: the event sets, their specs, and the independent scorer."""
 
-from __future__ import annotations
-
 import argparse
 import csv
 import gzip
@@ -26,7 +24,7 @@ SPLITS = {
 }
 """The rows on which each set is reported."""
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 
 def arguments(description: str | None) -> argparse.ArgumentParser:

@@ -3,8 +3,6 @@
 python benchmarks/skim.py DATA
 """
 
-from __future__ import annotations
-
 import argparse
 from importlib.resources import files
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Times whole processes, side by side with the plain spaCy script. Run it on an idle machine."""
 
-from __future__ import annotations
-
 import argparse
 import gzip
 import itertools
@@ -41,7 +39,7 @@ EDITS = {
 }
 """Each is added to the spec in turn. The slots of names are the slowest to learn."""
 
-Calls = dict[str, tuple[object, ...]]
+type Calls = dict[str, tuple[object, ...]]
 
 
 class Cost(NamedTuple):

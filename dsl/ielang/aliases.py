@@ -1,7 +1,5 @@
 """Hands each alias to the keys and slots that it reaches."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Checks the arguments of a type, feature group, model or aggregator against its descriptor."""
 
-from __future__ import annotations
-
 import math
 
 from ielang.catalogue import Descriptor, Parameter

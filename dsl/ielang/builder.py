@@ -1,7 +1,5 @@
 """Turns Lark's parse tree of a statement into the syntax tree. Methods are named for rules."""
 
-from __future__ import annotations
-
 import re
 from typing import Any, Literal
 
@@ -11,10 +9,10 @@ from ielang import syntax
 from ielang.source import Source, Span
 from ielang.syntax import Atom, Node
 
-Atoms = tuple[Atom, ...]
-Options = tuple[syntax.Option, ...]
-Members = tuple[syntax.Member, ...]
-Patterns = tuple[tuple[syntax.Step | Atom, ...], ...]
+type Atoms = tuple[Atom, ...]
+type Options = tuple[syntax.Option, ...]
+type Members = tuple[syntax.Member, ...]
+type Patterns = tuple[tuple[syntax.Step | Atom, ...], ...]
 
 _ESCAPES = {'\\"': '"', "\\\\": "\\", "\\n": "\n"}
 _KINDS: dict[str, Literal["name", "number"]] = {"NAME": "name", "NUMBER": "number"}

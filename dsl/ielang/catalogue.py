@@ -1,7 +1,5 @@
 """What a spec may name: descriptors that the compiler checks against without importing them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ielang.plan import Argument, Choice

@@ -1,7 +1,5 @@
 """The whole journey: text, syntax tree, merged spec, plan."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Checks constraints, and moves all their terms to one side."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Checks a spec against the data that it names: the files are there, and so are the columns."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

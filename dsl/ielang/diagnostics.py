@@ -1,7 +1,5 @@
 """What is wrong with a spec, as data that serves the terminal, JSON and the editor."""
 
-from __future__ import annotations
-
 import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Checks the `documents` statement: how each event finds its documents."""
 
-from __future__ import annotations
-
 import re
 
 from ielang import syntax

@@ -1,7 +1,5 @@
 """What an editor asks of a spec: which words may stand at a place, and what the one there means."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,7 +19,7 @@ from ielang.source import Source, Span
 from ielang.spec import Spec
 from ielang.unions import nameable_types
 
-Kind = Literal["keyword", "slot", "type", "method", "parameter", "module"]
+type Kind = Literal["keyword", "slot", "type", "method", "parameter", "module"]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """Checks `test` blocks."""
 
-from __future__ import annotations
-
 import datetime
 from itertools import pairwise
 

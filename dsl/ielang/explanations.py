@@ -1,7 +1,5 @@
 """The explanation of each diagnostic code, with a failing and a fixed example."""
 
-from __future__ import annotations
-
 import tomllib
 from dataclasses import dataclass, field
 from importlib.resources import files

@@ -1,7 +1,5 @@
 """Reads the files that go into a plan: specs, word lists and alias tables."""
 
-from __future__ import annotations
-
 import csv
 import io
 import os

@@ -1,7 +1,5 @@
 """Formats a spec. It changes only the space between tokens, so comments and meaning stay."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field

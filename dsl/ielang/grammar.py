@@ -1,7 +1,5 @@
 """The Lark grammar, and what its tables say may come next."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from functools import cache

@@ -3,8 +3,6 @@
 Lark's own cache is a pickle, which can run code when it is loaded. This one is JSON.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 from contextlib import suppress

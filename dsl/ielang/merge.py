@@ -1,7 +1,5 @@
 """Lays a file's statements over those that it extends and uses."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Puts syntax errors into words."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from lark import Token
@@ -10,7 +8,7 @@ from ielang import grammar, limits
 from ielang.diagnostics import Code, either, nearest
 from ielang.source import Source, Span
 
-Mistake = tuple[Code, Span, str, str]
+type Mistake = tuple[Code, Span, str, str]
 
 FORMS = {
     "domain": "domain NAME",

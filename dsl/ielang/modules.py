@@ -1,7 +1,5 @@
 """Follows `use` and `extend` to the files that they name."""
 
-from __future__ import annotations
-
 import os
 from functools import cache
 from pathlib import Path

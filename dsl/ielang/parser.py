@@ -4,8 +4,6 @@ A statement needs no terminator. It ends where it is complete and the next word 
 or at a line that begins another. No word is reserved, so a slot may be called `model`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, takewhile

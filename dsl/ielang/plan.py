@@ -4,15 +4,13 @@ Nothing in a plan needs resolving. Modules are merged, named types are expanded,
 alias files are inlined, parameters have their defaults and paths are absolute.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Literal
 
 import msgspec
 
-Argument = bool | int | float | str | tuple[str, ...]
-DateOrder = Literal["day_first", "month_first"]
+type Argument = bool | int | float | str | tuple[str, ...]
+type DateOrder = Literal["day_first", "month_first"]
 
 
 @dataclass(frozen=True)

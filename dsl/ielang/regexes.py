@@ -1,7 +1,5 @@
 """Checks a regular expression by compiling it, once it is known to be safe to compile."""
 
-from __future__ import annotations
-
 import re
 
 from ielang import limits

@@ -1,7 +1,5 @@
 """Draws diagnostics for a terminal: the message, the place, the underlined line and the remedy."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterable
 from typing import Literal
@@ -9,8 +7,8 @@ from typing import Literal
 from ielang.diagnostics import Diagnostic
 from ielang.source import Span
 
-Role = Literal["error", "warning", "message", "margin", "help", "text"]
-Piece = tuple[str, Role]
+type Role = Literal["error", "warning", "message", "margin", "help", "text"]
+type Piece = tuple[str, Role]
 
 _CONTEXT = 90
 """The most characters shown before a span, in it and after it."""

@@ -1,7 +1,5 @@
 """Checks `prefer`, `forbid` and `imply`, and expands them to one rule a slot and pattern."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from ielang import limits, syntax
@@ -12,7 +10,7 @@ from ielang.slots import check_value
 from ielang.syntax import Atom
 from ielang.unions import Types
 
-Pattern = Sequence[syntax.Step | Atom]
+type Pattern = Sequence[syntax.Step | Atom]
 
 
 def check_rules(scope: Scope, types: Types) -> tuple[Rule, ...]:

@@ -1,7 +1,5 @@
 """What every checking pass shares: the names in a spec, the report, and the room left in a plan."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The language server: carries the compiler's answers over the Language Server Protocol."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Checks where the data is, and the methods and components that learn from it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 
@@ -91,6 +89,6 @@ def _options(keyword: str, scope: Scope) -> dict[str, Any]:
 def _check_encoding(name: Atom, scope: Scope) -> None:
     try:
         "a".encode(name.text)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         message = f"there is no encoding `{name.text}`"
         scope.report.add(Code.BAD_VALUE, name.span, message, suggest(name.text, _ENCODINGS))

@@ -1,7 +1,5 @@
 """Checks keys and slots, with their options."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

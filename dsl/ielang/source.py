@@ -1,7 +1,5 @@
 """The text of a spec, and places in it."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field

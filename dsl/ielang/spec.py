@@ -1,7 +1,5 @@
 """The merged spec: the declarations that hold once `use`, `extend` and `remove` are applied."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from copy import copy
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """The syntax tree: what a spec says, with the place of every part."""
 
-from __future__ import annotations
-
 import os
 import re
 from dataclasses import dataclass
@@ -66,7 +64,7 @@ class WordFile(Node):
     file: Atom
 
 
-Member = Call | Only | WordList | WordFile | Atom
+type Member = Call | Only | WordList | WordFile | Atom
 """One alternative of a type. An atom is a regular expression."""
 
 

@@ -1,7 +1,5 @@
 """Resolves types: each becomes a union of catalogue entries, with named types expanded."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 

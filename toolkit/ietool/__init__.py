@@ -4,8 +4,6 @@ results = ietool.run("planecrash")
 results.to_dataframe()
 """
 
-from __future__ import annotations
-
 import importlib
 from typing import TYPE_CHECKING
 

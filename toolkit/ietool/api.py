@@ -1,7 +1,5 @@
 """What `ietool run` and `ietool extract` do, for programs. Nothing here prints."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -23,7 +21,7 @@ from ietool.text import spacy_model
 if TYPE_CHECKING:
     from ietool.pipeline.job import Job
 
-Place = str | Path
+type Place = str | Path
 
 SMALL_CORPUS = 400
 """Below this many documents, starting workers takes longer than the work."""

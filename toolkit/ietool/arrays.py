@@ -1,16 +1,14 @@
 """The array types that the stages exchange, and the operations on runs of rows that they share."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Flags = NDArray[np.bool_]
-Floats = NDArray[np.floating[Any]]
-Ids = NDArray[np.uint32]
-Ints = NDArray[np.integer[Any]]
+type Flags = NDArray[np.bool_]
+type Floats = NDArray[np.floating[Any]]
+type Ids = NDArray[np.uint32]
+type Ints = NDArray[np.integer[Any]]
 
 
 def run_starts(*columns: NDArray[Any]) -> Flags:

@@ -1,7 +1,5 @@
 """The one kind of error that users see: a fault in their spec, data or set-up."""
 
-from __future__ import annotations
-
 
 class InputError(Exception):
     """Says what is wrong, where (`file`, or `file:line`) and what to do about it."""

@@ -1,7 +1,5 @@
 """An extractor: a plan with all that was learned under it. It fills events from their documents."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -143,7 +141,7 @@ class Extractor:
         """If a type or a feature group fails, reads each document alone to find which did it."""
         try:
             yield
-        except (InputError, OSError, MemoryError):
+        except InputError, OSError, MemoryError:
             raise
         except Exception:
             for case in cases:

@@ -1,7 +1,5 @@
 """The stage graph of a plan: what each stage will do, and which stages it draws on."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sized
 from dataclasses import dataclass

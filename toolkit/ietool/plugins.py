@@ -1,7 +1,5 @@
 """The hooks through which value types, feature groups, models, aggregators and readers arrive."""
 
-from __future__ import annotations
-
 import pkgutil
 from collections.abc import Iterable
 from functools import cache
@@ -13,7 +11,7 @@ from ielang.catalogue import Catalogue, Descriptor
 from ielang.plan import Choice
 from ietool.errors import InputError
 
-Kind = Literal["value_types", "feature_groups", "models", "aggregators", "readers"]
+type Kind = Literal["value_types", "feature_groups", "models", "aggregators", "readers"]
 
 hookimpl = pluggy.HookimplMarker("ietool")
 _hookspec = pluggy.HookspecMarker("ietool")

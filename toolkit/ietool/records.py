@@ -1,14 +1,12 @@
 """What goes in: documents and known events."""
 
-from __future__ import annotations
-
 import datetime
 from dataclasses import dataclass, field
 from typing import Literal
 
 Split = Literal["train", "dev", "test"]
 
-Cell = tuple[tuple[str, ...], ...]
+type Cell = tuple[tuple[str, ...], ...]
 """The values of a cell (` | `), each with its names (` ~ `). Empty means "there is none"."""
 
 

@@ -1,12 +1,10 @@
 """What comes out: filled events, with the evidence for each value."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Literal
 
-Source = Literal["text", "derived", "default", "manual"]
-Loss = Literal["document", "subject", "candidate", "type", "rule", "threshold"]
+type Source = Literal["text", "derived", "default", "manual"]
+type Loss = Literal["document", "subject", "candidate", "type", "rule", "threshold"]
 
 
 @dataclass(frozen=True, slots=True)

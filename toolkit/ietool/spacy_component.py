@@ -1,7 +1,7 @@
 """A saved model as a spaCy pipeline component, registered as `ietool`."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import batched
 
 import msgspec
 from spacy.language import Language
@@ -25,8 +25,7 @@ class EventFiller:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        waiting = iter(docs)
-        while batch := list(islice(waiting, batch_size)):
+        for batch in batched(docs, batch_size, strict=False):
             excerpts = (Excerpt(Document("doc", doc.text)) for doc in batch)
             cases = [Case(Event("event"), (excerpt,), discovered=True) for excerpt in excerpts]
             for doc, event in zip(batch, self.extractor.fill(cases), strict=True):

@@ -1,7 +1,5 @@
 """Finds specs and compiles them, with the bundled domains and the installed plugins on offer."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The saved model: versioned JSON and NPZ. Loading one runs no code."""
 
-from __future__ import annotations
-
 import io
 import zipfile
 from collections.abc import Mapping
@@ -20,7 +18,7 @@ from ietool.text import spacy_model
 FORMAT = 2
 _HEAD, _ARRAYS = "model.json", "arrays.npz"
 
-States = dict[str, dict[str, Any]]
+type States = dict[str, dict[str, Any]]
 """What each part of an extractor has learned: arrays, and values that JSON can hold."""
 
 
@@ -55,7 +53,8 @@ def portable(plan: Plan) -> Plan:
 def pack(plan: Plan, known: Mapping[str, Mapping[str, int]], states: States) -> Saved:
     import numpy as np
 
-    arrays, plain = {}, States({part: {} for part in states})
+    arrays = {}
+    plain: States = {part: {} for part in states}
     for part, state in states.items():
         for name, value in state.items():
             if isinstance(value, np.ndarray):

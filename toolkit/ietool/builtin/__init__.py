@@ -1,7 +1,5 @@
 """What ships with the toolkit, offered through the same hooks that plugins use."""
 
-from __future__ import annotations
-
 from ielang.catalogue import Descriptor
 from ietool.builtin import cascade, paper, readers, types
 from ietool.plugins import hookimpl

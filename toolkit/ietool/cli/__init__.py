@@ -1,7 +1,5 @@
 """The `ietool` command. Only this package prints."""
 
-from __future__ import annotations
-
 import atexit
 import gc
 import sys

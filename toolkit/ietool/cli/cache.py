@@ -1,7 +1,5 @@
 """`ietool cache`: see what is kept between runs, and clear it."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer

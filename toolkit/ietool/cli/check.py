@@ -1,7 +1,5 @@
 """`ietool check`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 

@@ -1,7 +1,5 @@
 """`ietool component`: trains and applies one method alone."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated, Literal
 

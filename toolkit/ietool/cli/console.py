@@ -1,7 +1,5 @@
 """Printing that keeps users' text as text: no markup, emoji codes or terminal escapes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 

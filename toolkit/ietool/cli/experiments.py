@@ -1,7 +1,5 @@
 """`ietool compare`, `ablate`, `tune` and `weights`."""
 
-from __future__ import annotations
-
 import json
 from typing import TYPE_CHECKING, Annotated
 

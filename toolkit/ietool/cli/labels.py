@@ -1,7 +1,5 @@
 """`ietool labels` and `ietool export`."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated

@@ -1,7 +1,5 @@
 """`ietool compile`, `fmt`, `explain` and `lsp`."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from pathlib import Path

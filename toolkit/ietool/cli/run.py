@@ -1,7 +1,5 @@
 """`ietool run` and `ietool extract`."""
 
-from __future__ import annotations
-
 from collections import Counter
 from itertools import islice
 from pathlib import Path

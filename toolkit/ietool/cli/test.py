@@ -1,7 +1,5 @@
 """`ietool test`."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer

@@ -1,7 +1,5 @@
 """`ietool why`: how a result came about, or why it is blank."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -1,7 +1,5 @@
 """`ietool wikipedia`: a table and a corpus from Wikipedia articles."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
 

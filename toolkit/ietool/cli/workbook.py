@@ -1,7 +1,5 @@
 """`ietool workbook`: the results as one Excel file."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Annotated
 

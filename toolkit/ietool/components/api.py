@@ -1,7 +1,5 @@
 """Trains a component on a file of records, and applies one to another."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice

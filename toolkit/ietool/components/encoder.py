@@ -1,7 +1,5 @@
 """The one wrapper round a pretrained transformer, which the user names or gives as a folder."""
 
-from __future__ import annotations
-
 import copy
 import math
 import re

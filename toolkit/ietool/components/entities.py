@@ -1,7 +1,5 @@
 """A user's own entity types, tagged in BIO style, from labels or from a list of names."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ietool.components.protocol import Options

@@ -1,12 +1,10 @@
 """A trained component's folder: its own files, and a manifest that vouches for them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 import msgspec
 
@@ -15,8 +13,6 @@ from ietool.errors import InputError
 from ietool.runtime.atomic import atomic_folder
 from ietool.runtime.stored import checksum, read_versioned
 from ietool.text import spacy_model
-
-T = TypeVar("T")
 
 FORMAT = 2
 _MANIFEST = "component.json"
@@ -63,7 +59,7 @@ def load_component(folder: Path | str, *kinds: str) -> Component:
     return kind_named(checked_manifest(Path(folder), *kinds).kind).load(Path(folder))
 
 
-def shared_component(folder: Path | str, *kinds: str, load: Callable[[Path], T]) -> T:
+def shared_component[T](folder: Path | str, *kinds: str, load: Callable[[Path], T]) -> T:
     """Read from disk once a process, and again if it has been retrained."""
     path = Path(folder).resolve()
     return cast(T, _remembered(path, kinds, load, repr(read_manifest(path))))

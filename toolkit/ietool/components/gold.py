@@ -1,7 +1,5 @@
 """Checks what the kinds that are given spans need before they train."""
 
-from __future__ import annotations
-
 from ietool.components.protocol import Options
 from ietool.components.standoff import Record, Span
 from ietool.errors import InputError

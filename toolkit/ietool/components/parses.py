@@ -1,7 +1,5 @@
 """spaCy's parses of records, and the tokens that a span covers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 

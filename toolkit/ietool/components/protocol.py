@@ -5,8 +5,6 @@ the files, hides from `predict` all that the task does not give, puts the other 
 afterwards, and saves the folder atomically under a format version.
 """
 
-from __future__ import annotations
-
 import importlib
 from collections.abc import Sequence
 from dataclasses import dataclass

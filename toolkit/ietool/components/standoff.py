@@ -1,7 +1,5 @@
 """Stand-off records: a text and spans of it, one JSON object a line."""
 
-from __future__ import annotations
-
 import gzip
 import json
 from collections.abc import Iterable, Iterator, Mapping

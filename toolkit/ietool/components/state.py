@@ -1,7 +1,5 @@
 """What a component has learned, as JSON and NPZ files in its folder."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from pathlib import Path

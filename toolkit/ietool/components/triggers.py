@@ -1,7 +1,5 @@
 """Event triggers: the words that say that something happened, from labels or from seed words."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ietool.components.protocol import Options

@@ -4,8 +4,6 @@ Each value that a document states counts by how unlikely it is to be there by ch
 belongs to the row for which it has most of that evidence, if chance cannot account for it.
 """
 
-from __future__ import annotations
-
 import datetime
 import math
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """Chooses the pairs of reports that are worth comparing. They grow in step with the corpus."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.sparse import csr_array
 

@@ -1,7 +1,5 @@
 """Judges from a document's opening whether it reports an event of the domain."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
@@ -20,7 +18,7 @@ from ietool.text.patterns import count_triggers
 REPORT, DOUBTFUL, RELATED = 3, 2, 1
 """A report makes an event. A doubtful one does if it states a value. A related one may join."""
 
-TriggerCounter = Callable[[Sequence[Document]], list[int]]
+type TriggerCounter = Callable[[Sequence[Document]], list[int]]
 
 FEWEST = 6
 """With fewer known events than this, the triggers alone decide."""
@@ -118,7 +116,10 @@ def _unlisted_reports(known: csr_array, owner: Ints, pool: csr_array) -> Flags:
     for half in (owner % 2 == 0, owner % 2 == 1):
         terms, counts = np.unique(known[half].indices, return_counts=True)
         rate = (counts - 1) / half.sum()
-        weights = np.append(np.sqrt(rate) * np.log(np.maximum(rate / share[terms], 1)), 0)
+        # In one expression, NumPy's overloads take mypy minutes.
+        lift: Floats = np.maximum(rate / share[terms], 1)
+        worth: Floats = np.sqrt(rate) * np.log(lift)
+        weights = np.append(worth, 0)
         likeness.append(_table(known[~half], terms) @ weights)
         typical += _table(pool, terms) @ weights / 2
     reports = 2 * (typical > np.median(np.concatenate(likeness))).sum()

@@ -1,7 +1,5 @@
 """A finder: what a model knows of which documents report an event, and which belong together."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress

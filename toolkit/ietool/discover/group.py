@@ -1,7 +1,5 @@
 """Turns scored pairs of reports into groups."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ietool.arrays import Floats, Ints

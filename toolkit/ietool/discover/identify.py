@@ -1,7 +1,5 @@
 """Gives each group its id: that of a row of the table, that of an earlier event, or a new one."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -15,7 +13,7 @@ from ietool.errors import InputError
 from ietool.report.results import Results
 from ietool.retrieve.index import Index
 
-Names = dict[int, str]
+type Names = dict[int, str]
 """Ids, by the place of the group."""
 
 _NEARLY = 0.7

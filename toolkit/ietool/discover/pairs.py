@@ -1,7 +1,5 @@
 """Scores pairs of reports as one event or two, by their words, names, numbers and dates."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -71,7 +69,7 @@ def learn_pairer(sketches: Sketches, owner: Ints) -> Pairer:
     linked = (owner[pairs] >= 0).sum(axis=1)
     judged = (linked == 2) | ((linked == 1) & (expit(table @ PRIOR) < _PLAIN))
     same, table = np.equal(*owner[pairs[judged]].T), table[judged]
-    weights = PRIOR
+    weights: Floats = PRIOR
     # A table with one report an event would teach that no two reports ever belong together.
     if same.sum() >= 10:
         undated = table.copy()  # The corpus that the model reads later may have no dates.

@@ -1,7 +1,5 @@
 """Draws up the events of a run that discovers them: the table's rows, and all that is new."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Reduces documents to sets of hashed terms, so that they can be compared without their text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

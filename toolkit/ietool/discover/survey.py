@@ -1,11 +1,9 @@
 """Learns a finder and reads a whole corpus with it, helped by the cache and the workers."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import batched, islice
 from typing import NamedTuple
 
 import msgspec
@@ -100,8 +98,8 @@ class Survey:
 
     def _scan(self, detector: Detector) -> tuple[list[_Found], Sketches]:
         """Ordered by date and content, so that ids and files have no say in the grouping."""
-        stream, done = self.index.stream(), 0
-        batches = iter(lambda: [(d.id, beginning(d)) for d in islice(stream, _BATCH)], [])
+        openings, done = ((d.id, beginning(d)) for d in self.index.stream()), 0
+        batches = batched(openings, _BATCH, strict=False)
         shared = (detector, self.plan.components.get("triggers"))
         found, parts = list[_Found](), [sketch([])]
         for some, part in self.workshop.workers.map(_scan_batch, batches, shared=shared):
@@ -142,7 +140,7 @@ def _stretches(case: Case) -> object:
 
 
 def _scan_batch(
-    shared: tuple[Detector, str | None], batch: list[tuple[str, Document]]
+    shared: tuple[Detector, str | None], batch: Sequence[tuple[str, Document]]
 ) -> tuple[list[_Found], Sketches]:
     (detector, tagger), documents = shared, [document for _, document in batch]
     grades = detector.judge(documents, trained.trigger_counter(tagger) if tagger else None)

@@ -1,7 +1,5 @@
 """Puts the trained components that a spec names in place of trigger words and scored pairs."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """Trigger words: the spec's seeds, and those that keep company with the table's values."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

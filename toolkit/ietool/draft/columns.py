@@ -1,7 +1,5 @@
 """The table's columns, each with a slot name and the shape in which its values are written."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -20,7 +18,7 @@ from ietool.records import Cell
 from ietool.text.english import MONTHS
 from ietool.text.words import fold, folded_words
 
-Shape = Literal["date", "whole", "decimal", "amount", "code", "name"]
+type Shape = Literal["date", "whole", "decimal", "amount", "code", "name"]
 """An `amount` is a number with words or signs beside it, which may be a unit or a currency."""
 
 FREE_TEXT = 10

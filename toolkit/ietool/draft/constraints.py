@@ -1,7 +1,5 @@
 """Finds the sums and orders that the table obeys, and the totals that the text states."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
@@ -17,7 +15,7 @@ FEWEST_ROWS = 8
 MOST_COUNTS = 12
 """The search grows with the fourth power of the number of columns."""
 
-Side = tuple[str, ...]
+type Side = tuple[str, ...]
 
 
 def constraints(

@@ -1,7 +1,5 @@
 """Finds how rows and documents name each other: `documents by` and `documents listed in`."""
 
-from __future__ import annotations
-
 import datetime
 import re
 from collections import Counter, defaultdict

@@ -1,7 +1,5 @@
 """Chooses the type and the aliases of a column of names, by what finds them in the text."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace

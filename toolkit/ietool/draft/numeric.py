@@ -1,7 +1,5 @@
 """Chooses the type of a column of numbers: a count, a year, a code, money or a quantity."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter

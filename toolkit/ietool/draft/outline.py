@@ -1,7 +1,5 @@
 """A spec in the making, and its text."""
 
-from __future__ import annotations
-
 import os
 import textwrap
 from collections.abc import Iterable, Iterator

@@ -4,8 +4,6 @@ A document is taken to be about a row if it shares more of the row's rare values
 would by chance. The query is the one that best finds those documents from the fewest columns.
 """
 
-from __future__ import annotations
-
 import datetime
 import math
 import re
@@ -31,7 +29,7 @@ COLUMN_COST = 0.05
 WINDOWS = ((0, 7), (0, 30), (7, 7), (0, 365), (30, 30))
 """Days before and after."""
 
-Hit = tuple[int, str]
+type Hit = tuple[int, str]
 """A row and a document."""
 
 

@@ -1,7 +1,5 @@
 """Mines wordings from the text: triggers, and `imply` rules for values that go unstated."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -26,7 +24,7 @@ LUCK_OF_QUANTIFIERS = 0.05
 
 _QUANTIFIERS = frozenset("no none nobody not never without all everyone everybody both".split())
 
-Pattern = tuple[str, ...]
+type Pattern = tuple[str, ...]
 """Phrases, with a gap between each and the next."""
 
 

@@ -1,12 +1,9 @@
 """Some known events with their documents, on which a declaration can be tried."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
@@ -20,8 +17,6 @@ from ietool.text.tokens import Tokens
 from ietool.text.words import symbol
 from ietool.values.protocol import Candidate, Closeness, Setting, Value
 from ietool.values.slot_type import SlotType
-
-T = TypeVar("T")
 
 TAGGED = 20
 """How many of a column's values spaCy is asked about."""
@@ -118,7 +113,7 @@ def haystack(documents: Iterable[Document]) -> Haystack:
     return Haystack("\n\n".join(f"{each.title}\n\n{each.text}" for each in documents))
 
 
-def spread(items: Sequence[T], most: int) -> list[T]:
+def spread[T](items: Sequence[T], most: int) -> list[T]:
     """Evenly spaced, and no more than `most`."""
     return list(items[:: -(-len(items) // most) or 1])
 
@@ -135,6 +130,6 @@ def within(cases: Iterable[Case], *, characters: int, least: int = 40) -> list[C
     return taken
 
 
-def shuffled(items: Iterable[T]) -> list[T]:
+def shuffled[T](items: Iterable[T]) -> list[T]:
     """In an order that looks random but depends only on the items."""
     return sorted(items, key=lambda item: (symbol(repr(item)), repr(item)))

@@ -1,7 +1,5 @@
 """Turns a column into a key or a slot, with its type, its aliases and its options."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from ietool.draft.columns import Column

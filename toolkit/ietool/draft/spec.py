@@ -1,7 +1,5 @@
 """What `ietool init` does, for programs: infers a whole spec, and writes it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """How sure a score is, by drawing the events again with replacement."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ietool.arrays import Floats

@@ -1,13 +1,11 @@
 """Whether confidences mean what they say, and what raising the threshold would buy."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from statistics import fmean
 
-Judged = Iterable[tuple[float, bool]]
+type Judged = Iterable[tuple[float, bool]]
 """The confidence of each value that was given, and whether it was right."""
 
 

@@ -1,7 +1,5 @@
 """Compares two clusterings by B-cubed, MUC and CEAF-e, as the CoNLL reference scorer does."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
@@ -10,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 
-Clusters = Iterable[Iterable[Hashable]]
+type Clusters = Iterable[Iterable[Hashable]]
 
 
 @dataclass(frozen=True, slots=True)

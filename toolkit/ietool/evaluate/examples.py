@@ -1,7 +1,5 @@
 """Runs a spec's `test` blocks with the model that a run would use."""
 
-from __future__ import annotations
-
 import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass

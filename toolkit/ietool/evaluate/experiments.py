@@ -1,7 +1,5 @@
 """Compares models, takes feature groups away, and tunes settings by cross-validation."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product

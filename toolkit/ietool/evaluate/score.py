@@ -1,7 +1,5 @@
 """Counts right and wrong values against the cells that the table knows."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
@@ -25,7 +23,7 @@ class Mark(NamedTuple):
     judged: tuple[tuple[float, bool], ...]
 
 
-Marks = dict[str, Mark]
+type Marks = dict[str, Mark]
 """By slot."""
 
 

@@ -1,7 +1,5 @@
 """Looks inside training: how often each distant label occurs, and what a model made of them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -20,7 +18,7 @@ from ietool.models.majority import Majority, entity_types
 from ietool.models.sequence import SequenceModel, Steps
 from ietool.supervise.labels import NIL, Labels, distant_labels, label_names
 
-Weighted = list[tuple[str, float]]
+type Weighted = list[tuple[str, float]]
 
 
 class Frequency(NamedTuple):

@@ -4,8 +4,6 @@
 It was trained on English Wikinews (by its contributors, CC BY 2.5) with `benchmarks/background.py`.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files

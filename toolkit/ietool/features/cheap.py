@@ -1,7 +1,5 @@
 """The feature groups that need no parse."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np
@@ -159,7 +157,7 @@ def _keys(mentions: Mentions) -> Iterator[Feature]:
         yield feature("subject in sentence", level(near))
 
 
-def _subject_tokens(tokens: Tokens) -> Ints:
+def _subject_tokens(tokens: Tokens) -> Flags:
     words = [
         {word for key in case.event.keys.values() for word in folded_words(key) if len(word) > 2}
         for case in tokens.cases

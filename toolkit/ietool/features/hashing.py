@@ -1,7 +1,5 @@
 """Hashes features into the columns of a sparse matrix, and names the columns again on request."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain

@@ -1,7 +1,5 @@
 """The five feature groups of Table 3 in Reschke et al. (2014)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

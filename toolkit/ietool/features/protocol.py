@@ -1,7 +1,5 @@
 """What a feature group is. One is built as `Group(**parameters)`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
@@ -28,7 +26,7 @@ def feature(name: str, *parts: Ints) -> Feature:
 
 def level(numbers: Ints | Flags | Floats) -> Ints:
     """Small whole numbers, zero among them, as symbols."""
-    return np.asarray(numbers, np.uint32) + 1
+    return np.asarray(np.asarray(numbers, np.uint32) + 1)
 
 
 class FeatureGroup(Protocol):

@@ -1,7 +1,5 @@
 """The `roles` group: what a mention does in its sentence, going by the skimmed parse."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

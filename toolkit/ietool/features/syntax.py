@@ -1,7 +1,5 @@
 """The `syntax` group: spaCy's parse where there is one, and the sentence's farther words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

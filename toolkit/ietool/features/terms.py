@@ -1,7 +1,5 @@
 """Terms: hashed words and phrases, by which whole stretches of text are compared."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ietool.arrays import Ints

@@ -1,7 +1,5 @@
 """Looks up the tokens in and around every mention at once."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ietool.arrays import Ints

@@ -1,7 +1,5 @@
 """Turns options into filled events: values with evidence, rivals, and the reasons for blanks."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Rates how firmly the text states each option, so that hedged figures count for less."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 import numpy as np

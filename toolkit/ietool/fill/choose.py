@@ -1,7 +1,5 @@
 """Marks the options to output, given their confidences."""
 
-from __future__ import annotations
-
 from ietool.fill.pool import Field, strongest_first
 from ietool.fill.protocol import Option
 from ietool.mentions.table import Mentions

@@ -1,7 +1,5 @@
 """Lets soft constraints favour values that agree with each other, and derive missing ones."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from itertools import product

@@ -1,7 +1,5 @@
 """The user's corrections: values that stand, whatever the model says, and that it learns from."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property

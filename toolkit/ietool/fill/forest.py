@@ -1,7 +1,5 @@
 """Boosted trees that correct an option's log odds. A forest is kept in LightGBM's text format."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Links a slot's values to the gazetteer or to the user's table of entities."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Reading corrections: a marked-up review sheet, or a plain table of `id`, `slot` and `value`."""
 
-from __future__ import annotations
-
 import math
 import re
 import unicodedata
@@ -23,7 +21,7 @@ from ietool.read.headers import column_key, suggest
 from ietool.read.numbers import decimal_mark
 from ietool.read.tables import Table, read_table
 
-Verdict = Literal["right", "only", "wrong", "none"]
+type Verdict = Literal["right", "only", "wrong", "none"]
 _SPELLINGS: dict[Verdict, str] = {
     "right": "right,ok,okay,correct,confirmed,yes,y,true,good,✓,✔,✅",
     "only": "only",

@@ -1,7 +1,5 @@
 """Pools the mentions of each value, and of its short forms, into one option."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 
 import numpy as np
@@ -12,7 +10,7 @@ from ietool.mentions.table import Mentions
 from ietool.values.protocol import Closeness, Value
 from ietool.values.slot_type import SlotType
 
-Field = dict[tuple[int, int], list[Option]]
+type Field = dict[tuple[int, int], list[Option]]
 """The options of each case and slot, strongest first."""
 
 FAINT = 0.01

@@ -1,7 +1,5 @@
 """Adjusts pooled options by what the spec and common sense say, before anything is learned."""
 
-from __future__ import annotations
-
 from ietool.fill.pool import SUPPORTED, Field, strongest_first
 from ietool.fill.protocol import Option
 from ietool.mentions.schema import Schema

@@ -1,7 +1,5 @@
 """What an aggregator is. One is built as `Aggregator(**parameters)`."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Protocol
 

@@ -1,7 +1,5 @@
 """The default aggregator: boosted trees correct the pooled scores into calibrated confidences."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Tells the documents that are about something else, so that they fill nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple

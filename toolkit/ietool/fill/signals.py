@@ -1,7 +1,5 @@
 """Describes each option by the numbers that the ranker's trees split on."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 import numpy as np
@@ -170,7 +168,8 @@ def _evidence(
     spread = np.full((len(of_best), size), np.nan)
     spread[:, counts > 0] = of_best
     return [
-        *(documents, length, counts, votes, votes / documents, *spread),
+        *(documents, length, counts, votes, np.asarray(votes / documents)),
+        *spread,
         -highest(owner, -sentence, size, -999),
         -highest(owner, -tokens.paragraph[start], size, -999),
         highest(owner, tokens.paragraph[start], size),

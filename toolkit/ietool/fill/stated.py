@@ -1,7 +1,5 @@
 """Turning the text of a correction into values of its slot, printed as the results print them."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property

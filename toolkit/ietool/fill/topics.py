@@ -1,7 +1,5 @@
 """Judges from all of a case's words whether each slot has a value to find at all."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.sparse import csr_array
 

@@ -1,7 +1,5 @@
 """The aggregators of Reschke et al. (2014), in which the mentions of a value vote for it."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 

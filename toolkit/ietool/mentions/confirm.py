@@ -1,7 +1,5 @@
 """Enforces `only LABEL`: no value is output unless spaCy gives its mention that label."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ietool.arrays import Flags, Floats
@@ -13,7 +11,8 @@ WORTH_CHECKING = 0.01
 
 def unconfirmed(mentions: Mentions, scores: Floats, parser: Parser) -> Flags:
     """The mentions that need a label and lack it. Hopeless ones fail without being parsed."""
-    doubtful = np.array([m.label is not None for m in mentions.manners], bool)[mentions.manner]
+    labelled = np.array([manner.label is not None for manner in mentions.manners], bool)
+    doubtful: Flags = labelled[mentions.manner]
     rows = np.flatnonzero(doubtful & (scores.max(axis=1, initial=0) > WORTH_CHECKING))
     syntax = parser.parse(mentions.tokens, mentions.sentence[rows])
     for row in rows.tolist():

@@ -1,7 +1,5 @@
 """Builds the mention table from spaCy's entities, as Reschke et al. (2014) do."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,7 +13,7 @@ from ietool.text.tokens import Tokens
 from ietool.values.protocol import Candidate, Value
 from ietool.values.slot_type import SlotType
 
-Entities = dict[tuple[int, int], str]
+type Entities = dict[tuple[int, int], str]
 """Labels by span."""
 
 

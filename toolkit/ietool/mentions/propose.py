@@ -1,7 +1,5 @@
 """Builds the mention table from the candidates that each slot's type proposes."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import msgspec

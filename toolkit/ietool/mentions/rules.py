@@ -1,7 +1,5 @@
 """Applies a spec's rules: `imply` adds mentions, and `prefer` and `forbid` mark them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The slots to fill, with their types ready to use."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -12,7 +10,7 @@ from ietool.records import Event
 from ietool.values.protocol import Setting, Value
 from ietool.values.slot_type import SlotType, needs_known
 
-Known = Mapping[str, Mapping[str, int]]
+type Known = Mapping[str, Mapping[str, int]]
 """By slot: each name in the rows learned from, and in how many rows it stands."""
 
 

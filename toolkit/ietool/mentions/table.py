@@ -1,7 +1,5 @@
 """The mention table: one row for each span that may state a value."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -134,7 +132,7 @@ def tabulate(schema: Schema, tokens: Tokens, families: Sequence[Sequence[Block]]
     values: list[Value] = []
     renamed: list[Value] = []
     manners: list[Manner] = []
-    parts = [np.zeros((0, 6), np.int32)]
+    parts: list[Ints] = [np.zeros((0, 6), np.int32)]
     for number, blocks in enumerate(families):
         for block in blocks:
             shift = np.array([0, 0, 0, len(values), len(manners), number], np.int32)

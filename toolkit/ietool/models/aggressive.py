@@ -1,7 +1,5 @@
 """The cost-sensitive passive-aggressive learner of Crammer et al. (2006), with averaging."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.sparse import csr_array
 

@@ -1,7 +1,5 @@
 """The default model: score every candidate cheaply, then parse the likely ones and score again."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain

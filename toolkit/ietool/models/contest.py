@@ -5,8 +5,6 @@ by accident is not forced to be a positive. All slots and all folds are columns 
 matrix, and so are trained in the same pass over the features.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass

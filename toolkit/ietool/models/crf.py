@@ -1,7 +1,5 @@
 """A linear-chain CRF over the mentions of a sentence. CRFsuite learns it; we keep the weights."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory

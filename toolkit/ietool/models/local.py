@@ -1,7 +1,5 @@
 """The local model: logistic regression on each mention by itself."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Sequence
 
@@ -31,7 +29,7 @@ class Local(SequenceModel):
         weights = np.zeros((matrix.shape[1], count))
         seen = np.unique(labels.label[labels.kept])
         if len(seen) > 1 and matrix.shape[1]:
-            regression = LogisticRegression(C=1 / self.penalty, fit_intercept=False, tol=1e-3)
+            regression = LogisticRegression(alpha=self.penalty, fit_intercept=False, tol=1e-3)
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", ConvergenceWarning)
                 regression.fit(matrix[labels.kept], labels.label[labels.kept])

@@ -1,7 +1,5 @@
 """Logistic regression that is drawn toward given weights, so that few examples do no harm."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit

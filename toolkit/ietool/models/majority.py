@@ -1,7 +1,5 @@
 """The baseline: each entity type gets the slot that it most often matched in training."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The maximum-entropy Markov model: the local model, with the previous non-NIL label."""
 
-from __future__ import annotations
-
 from scipy.sparse import csr_array
 
 from ietool.arrays import Floats

@@ -1,7 +1,5 @@
 """What a model is. One is built as `Model(groups, **parameters)`, given its feature groups."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Protocol
 

@@ -1,7 +1,5 @@
 """Searn (Daumé III, 2006): learns each label from what it costs the whole sentence."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Shows the mention table as sequences, one a sentence, and holds what their models share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Each mention's score before learning: unlikely, unless a rule gives it a head start."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ietool.arrays import Flags, Floats, Ints
@@ -42,4 +40,4 @@ def before_learning(mentions: Mentions, trials: Ints | None) -> Floats:
 
 def _is_part(mentions: Mentions) -> Flags:
     parts = [manner.kind in ("head", "tail", "inner") for manner in mentions.manners]
-    return np.array(parts, bool)[mentions.manner]
+    return np.asarray(np.array(parts, bool)[mentions.manner])

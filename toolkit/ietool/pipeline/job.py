@@ -1,7 +1,5 @@
 """One run or extraction, from linked documents to a folder of results."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A memo that travels with a batch, since a worker on another machine cannot reach the cache."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import msgspec

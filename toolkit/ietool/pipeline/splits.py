@@ -1,16 +1,12 @@
 """Decides which rows are learned from and which are filled, so that no cell informs itself."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypeVar
+from typing import Literal
 
 from ielang.plan import Plan
 from ietool.evaluate.score import scored_slots
 from ietool.records import Cell, Event
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -50,7 +46,7 @@ def divide(
     return Division(learn, fill, "test rows" if "test" in held else "dev rows")
 
 
-def folds(rows: Sequence[T], count: int | None = None) -> Iterator[tuple[list[T], list[T]]]:
+def folds[T](rows: Sequence[T], count: int | None = None) -> Iterator[tuple[list[T], list[T]]]:
     """Each fold's rows to learn from, and its rows held out. Large tables need fewer folds."""
     count = min(count or (5 if len(rows) < 300 else 3), len(rows))
     for fold in range(count):

@@ -1,7 +1,5 @@
 """Digests of everything that a result depends on. Nothing here imports the heavy libraries."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Trains and fills with the help of the cache and the workers."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -34,7 +32,7 @@ from ietool.text.parser import Parse, Parser, Parses
 BATCH = 250_000
 """Characters filled in one piece of work. Batches do not depend on the number of workers."""
 
-_Job = tuple[list[Case], Parses, Notebook | None]
+type _Job = tuple[list[Case], Parses, Notebook | None]
 
 
 class Filled(NamedTuple):
@@ -97,7 +95,7 @@ class Workshop:
             if noted:
                 self.cache.put("batches", key, noted)
             self.progress("filling", done := done + len(events), total)
-            yield from map(Filled, batch, events, marks)
+            yield from map(Filled, batch, events, marks, strict=True)
 
     def parser(self, cases: Sequence[Case]) -> Parser:
         """One that knows the cached parses of these cases, and makes new ones on the workers."""

@@ -1,7 +1,5 @@
 """Turns the text of a cell into values: blanks, separators, and numbers and dates in one form."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence

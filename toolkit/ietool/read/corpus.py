@@ -1,7 +1,5 @@
 """The one reader of corpora: turns the records of any format into documents, a file at a time."""
 
-from __future__ import annotations
-
 import datetime
 import hashlib
 import pkgutil
@@ -28,7 +26,7 @@ _SHORT = 1000
 """The most characters in a field that is kept beside the text."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
-_Keys = tuple[tuple[str, tuple[str, ...]], ...]
+type _Keys = tuple[tuple[str, tuple[str, ...]], ...]
 """Each part of a document, with the keys of the fields that may give it."""
 
 
@@ -100,7 +98,7 @@ class CorpusFile:
             if isinstance(paragraphs := fields[names["text"]], list):
                 fields[names["text"]] = "\n\n".join(map(as_text, paragraphs))
             texts = {name: _whole(as_text(value)) for name, value in fields.items()}
-        except (UnicodeError, RecursionError):
+        except UnicodeError, RecursionError:
             raise InputError("the record holds something that is not text", place) from None
         parts = {part: texts[names[part]] if part in names else "" for part in USUAL_NAMES}
         if len(parts["text"]) + len(parts["title"]) > limits.DOCUMENT_CHARACTERS:

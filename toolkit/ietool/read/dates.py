@@ -1,7 +1,5 @@
 """Reads the usual spellings of a date in a cell or a field, as ISO. Partial dates stay partial."""
 
-from __future__ import annotations
-
 import datetime
 import re
 from collections.abc import Iterable
@@ -43,7 +41,7 @@ def read_date(text: str, order: DateOrder | None = None, place: object = "") -> 
         if parts:
             whole = datetime.date(*(*parts, 1, 1)[:3]).isoformat()
             return whole[: 1 + 3 * len(parts)]
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         remedy = "write it as 2015-03-24, 2015-03 or 2015, or leave it blank"
         raise InputError(f"`{text[:60]}` is not a date", place, remedy) from None
     raise AmbiguousDateError(

@@ -1,7 +1,5 @@
 """Streams the rows of a CSV file from its header on, whichever separator it has."""
 
-from __future__ import annotations
-
 import csv
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Reads the table of known events, as the plan describes it."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from collections.abc import Iterator

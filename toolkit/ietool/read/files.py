@@ -1,7 +1,5 @@
 """Opens a user's file, compressed or not, and words whatever goes wrong with its bytes."""
 
-from __future__ import annotations
-
 import bz2
 import gzip
 import io

@@ -1,7 +1,5 @@
 """Lists the files that a corpus's paths, folders and globs stand for."""
 
-from __future__ import annotations
-
 import glob
 import os
 from collections.abc import Iterator, Sequence

@@ -5,8 +5,6 @@ without holding the whole file. For a broken record that it can read past, it yi
 `InputError`; for a fault that ends the file, it raises one.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, islice

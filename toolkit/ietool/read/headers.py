@@ -1,7 +1,5 @@
 """Finds a table's header, and a column by its name however that is spelled."""
 
-from __future__ import annotations
-
 import difflib
 import unicodedata
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """Streams the objects of JSON Lines and JSON files, and spells their values as text."""
 
-from __future__ import annotations
-
 import datetime
 import json
 import math
@@ -15,7 +13,7 @@ from ietool.errors import InputError
 from ietool.read import limits
 from ietool.read.files import encoding_fault, lines_of, open_text, too_large
 
-Numbered = tuple[int, dict[str, Any]]
+type Numbered = tuple[int, dict[str, Any]]
 
 _DECODER = json.JSONDecoder(strict=False)
 _MARK = re.compile(r"[^\s,]")

@@ -1,7 +1,5 @@
 """Rewrites the numbers in a cell as plain digits, with a point and no thousands separators."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from decimal import Decimal
@@ -11,7 +9,7 @@ from ietool.errors import InputError
 from ietool.read.jsonfiles import Exact
 from ietool.text.english import SCALES, SHORT_SCALES
 
-DecimalMark = Literal["point", "comma"]
+type DecimalMark = Literal["point", "comma"]
 
 _NUMBER = re.compile(
     r"(?<![\d.,])(?:\d{1,3}(?:[\s'’]\d{3}(?!\d))+|\d+)(?:[.,]\d+)*(?P<power>[eE][-+]?\d\d?\b)?"

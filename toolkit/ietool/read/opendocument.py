@@ -1,13 +1,11 @@
 """Finds the merged cells of an .ods workbook, which the library that reads it cannot list."""
 
-from __future__ import annotations
-
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element, fromstring
 
-Merge = tuple[tuple[int, int], tuple[int, int]]
+type Merge = tuple[tuple[int, int], tuple[int, int]]
 """The row and column of the first cell, and of the last."""
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"

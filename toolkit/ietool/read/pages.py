@@ -1,7 +1,5 @@
 """Reads a saved web page: the article's text, title, date and address, without the furniture."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The one reader of tables: CSV, workbooks and JSON, as rows of strings under a header."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

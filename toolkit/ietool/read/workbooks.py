@@ -1,7 +1,5 @@
 """Reads the rows of a workbook's sheet, from its header on."""
 
-from __future__ import annotations
-
 import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path

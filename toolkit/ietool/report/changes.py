@@ -1,7 +1,5 @@
 """What differs from the run before: new events and changed values, each with its article."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ietool.report.citing import CITATION, citation, documents_of, label, reference, worded

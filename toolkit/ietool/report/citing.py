@@ -1,7 +1,5 @@
 """Putting a value and its evidence into words, as every view of the results does."""
 
-from __future__ import annotations
-
 import datetime
 from collections.abc import Iterable
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """Writing a folder of results: all at once, and never over a file of the user's."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace

@@ -1,23 +1,18 @@
 """JSON Lines files of filled events and documents, read without holding them in memory."""
 
-from __future__ import annotations
-
 import sqlite3
 import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import msgspec
 
 from ietool.errors import InputError
 from ietool.records import Document
 from ietool.results import Answer, FilledEvent
-
-Record = TypeVar("Record")
-Shape = TypeVar("Shape")
 
 
 class _Identified(msgspec.Struct):
@@ -73,7 +68,7 @@ def scratch_faults() -> Iterator[None]:
         raise InputError(f"cannot write a temporary file ({error})", remedy=remedy) from None
 
 
-class Lines(Generic[Record]):
+class Lines[Record]:
     """One record a line. The first look-up by id indexes the file."""
 
     def __init__(self, path: Path, kind: type[Record]) -> None:
@@ -111,7 +106,7 @@ class Lines(Generic[Record]):
         index.executemany("INSERT OR IGNORE INTO lines VALUES (?, ?)", rows)
         return index
 
-    def _scan(self, shape: type[Shape]) -> Iterator[tuple[int, Shape]]:
+    def _scan[Shape](self, shape: type[Shape]) -> Iterator[tuple[int, Shape]]:
         offset = 0
         with self.path.open("rb") as file:
             for number, line in enumerate(file, start=1):
@@ -120,7 +115,7 @@ class Lines(Generic[Record]):
                 offset += len(line)
 
     @staticmethod
-    def _decode(line: bytes, shape: type[Shape], place: object) -> Shape:
+    def _decode[Shape](line: bytes, shape: type[Shape], place: object) -> Shape:
         try:
             return msgspec.json.decode(line, type=shape)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -1,7 +1,5 @@
 """The record of what a run wrote, by which later runs tell their own files from the user's."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """`report.html`: the results as data, inside one page that needs no network."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import html

@@ -1,7 +1,5 @@
 """Choosing names for a run's files, so that none takes the place of a file of the user's."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """A folder of results, opened for reading."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path

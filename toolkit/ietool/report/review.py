@@ -1,7 +1,5 @@
 """The sheet for checking values: one row a value, least certain first, ready to be marked up."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import msgspec
@@ -21,7 +19,7 @@ HEADER = (
     *(*CITATION, "source", "filled", "exact"),
 )
 _VALUES, _BLANKS, _JUDGED = range(3)
-Rank = tuple[int, float]
+type Rank = tuple[int, float]
 
 
 def review_rows(results: Results, corrections: Corrections) -> Iterator[Row]:

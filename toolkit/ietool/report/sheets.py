@@ -1,14 +1,12 @@
 """CSV files whose cells a spreadsheet shows as text and never runs as formulas."""
 
-from __future__ import annotations
-
 import csv
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ietool.read.formulas import guard
 
-Row = Sequence[str | int | float | None]
+type Row = Sequence[str | int | float | None]
 
 
 def write_csv(path: Path, rows: Iterable[Row], *, encoding: str = "utf-8") -> None:

@@ -1,7 +1,5 @@
 """Filled events as one flat table, the same for the CSV file, the DataFrame and the workbook."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 
 import msgspec
@@ -25,7 +23,7 @@ class Outline(msgspec.Struct):
     slots: dict[str, list[_Shown]] = msgspec.field(default_factory=dict)
 
 
-Part = Callable[[_Shown], str | int | float | None]
+type Part = Callable[[_Shown], str | int | float | None]
 
 _VALUE: dict[str, Part] = {"": lambda answer: answer.value}
 _QUALIFIER: dict[str, Part] = {"_qualifier": lambda answer: answer.qualifier}

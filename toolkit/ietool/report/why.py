@@ -1,7 +1,5 @@
 """How a row of the results came about, and a `test` block that reproduces it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 
@@ -14,7 +12,7 @@ from ietool.report.table import printed
 from ietool.results import Answer, Evidence, FilledEvent, Loss
 from ietool.text.quoting import quote
 
-Features = tuple[tuple[str, float], ...]
+type Features = tuple[tuple[str, float], ...]
 MAX_FEATURES = 8
 
 

@@ -1,7 +1,5 @@
 """The results as an Excel workbook, in which text is always text and is never cut."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path

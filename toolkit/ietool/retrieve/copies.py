@@ -1,7 +1,5 @@
 """Drops the copies of a story, so that a wire report printed ten times votes once."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Sequence

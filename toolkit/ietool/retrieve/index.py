@@ -1,7 +1,5 @@
 """The corpus as an SQLite index: documents by id, by a field's value and by phrase."""
 
-from __future__ import annotations
-
 import datetime
 import hashlib
 import sqlite3
@@ -9,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from filelock import FileLock
@@ -24,7 +22,6 @@ from ietool.retrieve.phrases import Haystack, full_text_query, searchable
 from ietool.retrieve.update import BATCH, FORMAT, Update, body_hash, fact, set_fact
 from ietool.runtime.database import connect, discard, explained
 
-_Result = TypeVar("_Result")
 _DECODER = msgspec.msgpack.Decoder(Document)
 _BODIES = "SELECT number, hash, body FROM documents LEFT JOIN bodies USING (number)"
 
@@ -181,7 +178,7 @@ class Index:
         has_facts = self._database.execute("PRAGMA table_info(facts)").fetchall()
         return bool(has_facts) and fact(self._database, "digest") == self.digest
 
-    def _mending(self, action: Callable[[], _Result]) -> _Result:
+    def _mending[T](self, action: Callable[[], T]) -> T:
         """Does something, and if the database proves damaged, does it again on a new one."""
         # Damage shows in many ways, so any fault that is not the user's earns one fresh start.
         with (

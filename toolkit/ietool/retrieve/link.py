@@ -1,7 +1,5 @@
 """Gives each event its documents, in the way that the plan's `documents` line says."""
 
-from __future__ import annotations
-
 import datetime
 import re
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """Shares out a document that serves several events: each passage goes to the nearest key."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -12,7 +10,7 @@ from ietool.records import Document, Excerpt
 from ietool.retrieve.phrases import Haystack, Span
 from ietool.text.english import ABBREVIATIONS
 
-Owners = frozenset[str]
+type Owners = frozenset[str]
 
 _BREAK = re.compile(r"""[.!?…]["'”’)]*(?:\[\d+\])*\s+|[。！？]\s*|\n\s*\n\s*|\n(?=[-*•] )""")
 _LAST_WORD = re.compile(r"\w*$")

@@ -1,7 +1,5 @@
 """Finds a phrase in text, whatever its case, accents, line breaks and odd spaces."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
@@ -10,7 +8,7 @@ from itertools import accumulate
 
 from ietool.text.words import fold
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")

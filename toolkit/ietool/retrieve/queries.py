@@ -1,7 +1,5 @@
 """Fills a `mentioning` query with an event's keys, and finds the documents that satisfy it."""
 
-from __future__ import annotations
-
 import calendar
 import datetime
 from collections.abc import Callable, Iterable, Iterator
@@ -18,7 +16,7 @@ from ietool.records import Event
 from ietool.retrieve.index import Index
 from ietool.retrieve.phrases import Haystack
 
-Names = Callable[[str, str], Iterable[str]]
+type Names = Callable[[str, str], Iterable[str]]
 """From a column and one of its values to the other names of that value."""
 
 MOST_PHRASES = 5000

@@ -1,7 +1,5 @@
 """Brings the index's database up to date with the corpus's files. The caller holds the lock."""
 
-from __future__ import annotations
-
 import hashlib
 import sqlite3
 import time

@@ -1,7 +1,5 @@
 """Writing files and folders so that a reader sees the old or the new, whatever goes wrong."""
 
-from __future__ import annotations
-
 import ctypes
 import json
 import os
@@ -17,7 +15,7 @@ from ietool.errors import InputError
 
 _JOURNAL = "replacing.json"
 
-_Doomed = dict[str, int]
+type _Doomed = dict[str, int]
 """The entries that are to go, each with the time at which it was last changed."""
 
 
@@ -104,8 +102,8 @@ def _settle(work: Path, target: Path) -> None:
         _move_entries(work, target, json.loads(journal.read_text(encoding="utf-8")))
         journal.unlink()
     if work.exists():
-        for folder, _, _ in os.walk(work):
-            Path(folder).chmod(0o700)  # The likeness of a read-only folder is read-only too.
+        for folder, _, _ in work.walk():
+            folder.chmod(0o700)  # The likeness of a read-only folder is read-only too.
         shutil.rmtree(work)
 
 

@@ -1,7 +1,5 @@
 """Finished work, kept under the digest of everything that it depended on."""
 
-from __future__ import annotations
-
 import hashlib
 import sqlite3
 import threading
@@ -11,16 +9,16 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePath
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import msgspec
 
 from ietool.runtime import database
 
-State = dict[str, Any]
+type State = dict[str, Any]
 """What has been learned. Each value is a NumPy array, or something that JSON can hold."""
 
-Memo = Callable[[str, Callable[[], State]], State]
+type Memo = Callable[[str, Callable[[], State]], State]
 """`memo(key, work)` is `work()`, perhaps from the cache. The key must cover all that it reads."""
 
 DEFAULT_FOLDER = Path(".ietool/cache")
@@ -31,7 +29,6 @@ INDEX = "index"
 
 _SHIPPED = (".py", ".npz", ".toml", ".html", ".css", ".js")
 """The kinds of file in our packages that can change a result."""
-_T = TypeVar("_T")
 
 # The time of use has a table of its own, because SQLite rewrites a whole row to update it.
 _SCHEMA = """
@@ -176,7 +173,7 @@ class Cache:
 
         self._transact(delete)
 
-    def _transact(self, work: Callable[[sqlite3.Connection], _T]) -> _T:
+    def _transact[T](self, work: Callable[[sqlite3.Connection], T]) -> T:
         with self._lock, database.explained(self._path):
             try:
                 return self._attempt(work)
@@ -187,7 +184,7 @@ class Cache:
             database.discard(self._path)
             return self._attempt(work)
 
-    def _attempt(self, work: Callable[[sqlite3.Connection], _T]) -> _T:
+    def _attempt[T](self, work: Callable[[sqlite3.Connection], T]) -> T:
         if self._connection is None:
             self._connection = database.connect(self._path)
             self._connection.executescript(_SCHEMA)

@@ -1,7 +1,5 @@
 """SQLite files that several runs can share, and that are rebuilt when damaged."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """Imports a library without the optional partners that it would otherwise load."""
 
-from __future__ import annotations
-
 import sys
 import threading
 from functools import cache

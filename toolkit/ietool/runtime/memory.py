@@ -1,7 +1,5 @@
 """Eases the garbage collector while a stage runs."""
 
-from __future__ import annotations
-
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager

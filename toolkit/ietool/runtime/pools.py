@@ -1,7 +1,5 @@
 """The two places where workers live, this machine and a Dask cluster, behind one interface."""
 
-from __future__ import annotations
-
 import os
 import pickle
 import shutil

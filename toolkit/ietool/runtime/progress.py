@@ -1,7 +1,5 @@
 """How long work tells its caller how far it has come."""
 
-from __future__ import annotations
-
 from typing import Protocol
 
 

@@ -1,16 +1,11 @@
 """What every stored format has: a version that is read first, and checksums."""
 
-from __future__ import annotations
-
 import hashlib
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
 from ietool.errors import InputError
-
-T = TypeVar("T")
 
 
 class NewerFormat(InputError):
@@ -21,7 +16,7 @@ class _Versioned(msgspec.Struct):
     format: int
 
 
-def read_versioned(path: Path, shape: type[T], *, newest: int, what: str, again: str) -> T:
+def read_versioned[T](path: Path, shape: type[T], *, newest: int, what: str, again: str) -> T:
     """Reads a JSON file that has a `format`. `again` tells the user how to make a new one."""
     content = path.read_bytes()
     try:

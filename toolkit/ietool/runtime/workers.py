@@ -1,19 +1,15 @@
 """Running one function over many items: in this process, in local ones or on a cluster."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from ietool.runtime.pools import ClusterPool, LocalPool, Pool
 
 MOST = 8
 """The default stops here, since each worker may hold its own copy of the spaCy model."""
-
-_R = TypeVar("_R")
 
 
 class Workers:
@@ -38,20 +34,20 @@ class Workers:
                 for _ in range(pool.size):
                     pool.executor.submit(_warm, function)
 
-    def soon(self, function: Callable[..., _R], *arguments: object) -> Callable[[], _R]:
+    def soon[T](self, function: Callable[..., T], *arguments: object) -> Callable[[], T]:
         """Gives the work to a worker, if there is one. The call returned waits for its result."""
         if not (pool := self._started()):
             return partial(function, *arguments)
         with pool.explained():
             return partial(_result, pool, pool.executor.submit(function, *arguments))
 
-    def map(
-        self, function: Callable[..., _R], items: Iterable[Any], *, shared: object = None
-    ) -> Iterator[_R]:
+    def map[T](
+        self, function: Callable[..., T], items: Iterable[Any], *, shared: object = None
+    ) -> Iterator[T]:
         """Yields `function(item)` or `function(shared, item)` in order, reading little ahead."""
         pool: Pool | None = None
         first: tuple[object, ...] = () if shared is None else (shared,)
-        pending: deque[Future[_R]] = deque()
+        pending: deque[Future[T]] = deque()
         for item in items:
             if pool is None and (pool := self._started()):
                 first = tuple(map(pool.share, first))
@@ -71,7 +67,7 @@ class Workers:
         return self._pool
 
 
-def _result(pool: Pool, future: Future[_R]) -> _R:
+def _result[T](pool: Pool, future: Future[T]) -> T:
     with pool.explained():
         return future.result()
 

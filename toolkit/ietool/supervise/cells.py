@@ -1,7 +1,5 @@
 """A known cell, ready to say how well any value matches it."""
 
-from __future__ import annotations
-
 from ietool.records import Cell
 from ietool.values.protocol import Closeness, Value
 from ietool.values.slot_type import SlotType

@@ -1,7 +1,5 @@
 """The data check: how well the table and the text agree, counted from a lesson's matches."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass

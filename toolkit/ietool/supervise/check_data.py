@@ -1,7 +1,5 @@
 """What `ietool check` does, for programs: compares a spec's known rows with their documents."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from ielang.plan import Plan

@@ -1,7 +1,5 @@
 """Looks in the text for what nearly matches a known value, and for the line that would mend it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Gives a known event the cells that follow from its others: its keys, and `internal` slots."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import product
 

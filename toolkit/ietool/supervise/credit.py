@@ -1,7 +1,5 @@
 """Turns matches into soft targets: how right each mention is, and how right silence is."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 import numpy as np

@@ -1,11 +1,10 @@
 """Writes distant labels for other tools. Offsets slice a document's title or text as read."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -16,7 +15,7 @@ from ietool.runtime.atomic import atomic_file, atomic_folder
 from ietool.supervise.labels import NIL, Labels, label_names
 
 FORMAT_VERSION = 1
-Format = Literal["jsonl", "brat", "conll", "docbin"]
+type Format = Literal["jsonl", "brat", "conll", "docbin"]
 
 
 class Span(NamedTuple):
@@ -74,7 +73,8 @@ def _texts(labels: Labels) -> list[Text]:
         new = Text(event.id, document.id, passage.field, getattr(document, passage.field))
         return texts.setdefault((passage.case, passage.excerpt, passage.field), new)
 
-    for first, end in map(tokens.sentence_span, np.unique(tokens.sentence[tokens.word != 0])):
+    sentences = np.unique(tokens.sentence[tokens.word != 0]).tolist()
+    for first, end in map(tokens.sentence_span, sentences):
         if tokens.document_bounds[0][first] in wanted:
             text_at(first).sentences.append([tokens.offsets(t, t + 1) for t in range(first, end)])
     for row in np.flatnonzero(labels.relevant).tolist():
@@ -128,7 +128,7 @@ def _write_docbin(texts: list[Text], path: Path) -> None:
         cuts = sorted({0, len(text.text), *edges})
         words: list[str] = []
         spaces: list[bool] = []
-        for piece in map(text.text.__getitem__, map(slice, cuts, cuts[1:])):
+        for piece in (text.text[start:end] for start, end in pairwise(cuts)):
             if piece == " " and words:
                 spaces[-1] = True
             else:

@@ -1,7 +1,5 @@
 """Hard distant labels: one for each span, which is NIL or a slot's number plus one."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from zlib import crc32
 
@@ -67,7 +65,7 @@ def _lots(mentions: Mentions) -> Floats:
     """By label: a draw seeded by the words and the label's name, so that no order matters."""
     tokens = mentions.tokens
     firsts = tokens.sentence_start[mentions.sentence].tolist()
-    texts = map(tokens.spell, firsts, mentions.end.tolist())
+    texts = map(tokens.spell, firsts, mentions.end.tolist(), strict=True)
     by_span, by_name = (
         np.array([crc32(text.encode("utf-8", "replace")) for text in some], np.uint32)
         for some in (texts, label_names(mentions.schema))

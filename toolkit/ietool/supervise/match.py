@@ -1,7 +1,5 @@
 """The match matrix: how well each mention matches each known cell of its event."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache

@@ -1,7 +1,5 @@
 """Holds a spec's `require` lines against the known events, which may overrule them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -4,8 +4,6 @@ Looking up a class costs almost nothing, and tells the cheap stages much of what
 that a word is a first name, a town, a weapon or a verb of harm.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache

@@ -1,7 +1,5 @@
 """Runs spaCy's tagger, parser and entity recogniser on chosen sentences, never twice on one."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -30,7 +28,7 @@ class Parse(msgspec.Struct, array_like=True, frozen=True):
     """Character offsets and a label."""
 
 
-Parses = dict[str, dict[str, Parse]]
+type Parses = dict[str, dict[str, Parse]]
 """By document id, then by sentence."""
 
 
@@ -79,7 +77,9 @@ def parse_sentences(sentences: Sequence[str]) -> list[Parse]:
     ]
 
 
-Spread = Callable[[Callable[[Sequence[str]], list[Parse]], list[list[str]]], Iterable[list[Parse]]]
+type Spread = Callable[
+    [Callable[[Sequence[str]], list[Parse]], list[list[str]]], Iterable[list[Parse]]
+]
 
 
 @dataclass

@@ -1,7 +1,5 @@
 """Matches the patterns of rules, and triggers, against all tokens at once, with no backtracking."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Finds where sentences start, from punctuation and white space alone."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING

@@ -5,8 +5,6 @@ en_core_web_md (Explosion, MIT) on English Wikinews (by its contributors, CC BY 
 that text in capitals, where spaCy itself is lost.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files

@@ -1,7 +1,5 @@
 """Finds the spaCy model: a folder that the user names, an installed package, or a download."""
 
-from __future__ import annotations
-
 import importlib.util
 import json
 import os

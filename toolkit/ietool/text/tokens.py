@@ -1,7 +1,5 @@
 """The text of many events as flat arrays, with one element a token."""
 
-from __future__ import annotations
-
 import json
 import re
 import threading
@@ -10,7 +8,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import count
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import numpy as np
 
@@ -20,8 +18,6 @@ from ietool.runtime.cache import Memo, State, digest
 from ietool.text.lexicon import lexicon
 from ietool.text.sentences import Gap, gap_of, sentence_starts
 from ietool.text.words import FOOTNOTE, REMEMBERED, TOKEN, fold, folded_words, symbol, tidy
-
-T = TypeVar("T")
 
 MARGIN = 16
 """Empty tokens before and after the text, so that looking at neighbours needs no bounds check."""
@@ -76,7 +72,7 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.word)
 
-    def once(self, work: Callable[[Tokens], T]) -> T:
+    def once[T](self, work: Callable[[Tokens], T]) -> T:
         """`work(self)`, shared by all the types and feature groups that ask for it."""
         if work not in self._remembered:
             with self._working:

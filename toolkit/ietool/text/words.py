@@ -1,7 +1,5 @@
 """Splits text into words, and folds them so that spellings of one name compare equal."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Expands a slot's alias rules: which names are one value, and which are short for which."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from itertools import islice

@@ -1,7 +1,5 @@
 """The `code` type: an identifier with a digit in it, such as 967, N739PA or CVE-2021-44228."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

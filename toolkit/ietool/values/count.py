@@ -1,7 +1,5 @@
 """The `count` type: "1,200", "a dozen", "both", "no one", "a boy"."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import lru_cache

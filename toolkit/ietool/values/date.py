@@ -1,7 +1,5 @@
 """The `date` type: full, partial and relative dates, resolved against the document."""
 
-from __future__ import annotations
-
 import datetime
 import re
 from collections import defaultdict

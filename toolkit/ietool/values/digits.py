@@ -1,7 +1,5 @@
 """Reads a number in digits, which may run over several tokens: "10 000", ".5", "12-1/2"."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import NamedTuple

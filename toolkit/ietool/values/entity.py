@@ -1,7 +1,5 @@
 """Entity labels as types. A cheap proposer finds the candidates; spaCy's label is evidence."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 
 from ietool.text.english import NAME_SUFFIXES

@@ -1,7 +1,5 @@
 """The world's countries, regions and towns (GeoNames, CC BY 4.0), indexed once by name."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 import tomllib

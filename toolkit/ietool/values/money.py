@@ -1,7 +1,5 @@
 """The `money` type: "$1.5 million", "70 mln dlrs", "€3bn". Currencies are never converted."""
 
-from __future__ import annotations
-
 import re
 import string
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Finds runs of capitalised words, and every shorter name inside them."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Container, Iterable, Iterator
 

@@ -1,7 +1,5 @@
 """Finds the numbers in text, in digits or in words, with the words that bound them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The `/regular expression/` type."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise

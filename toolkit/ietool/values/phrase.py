@@ -1,7 +1,5 @@
 """The `phrase` type: any short run of words that does not cross a clause."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The `place` type: names checked against the gazetteer, and the regions that they lie in."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -26,7 +24,7 @@ _BREADTH = {"region": 1, "country": 2}
 _LIKELY = 0.15
 """An area is proposed if the text's places give it this much support."""
 
-_Found = tuple[Candidate, tuple[Location, ...]]
+type _Found = tuple[Candidate, tuple[Location, ...]]
 
 
 class Place(Name):

@@ -1,7 +1,5 @@
 """The `number` type: a figure with no unit, whole or not, such as a rating or a ratio."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ietool.text.tokens import Tokens

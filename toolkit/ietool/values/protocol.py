@@ -1,7 +1,5 @@
 """What a value type is. One is built as `Type(setting, **parameters)`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum

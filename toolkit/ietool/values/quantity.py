@@ -1,7 +1,5 @@
 """The `quantity(unit)` type: a measurement in any unit of that dimension, printed in that one."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterator
@@ -31,7 +29,7 @@ _GOES_ON = re.compile(r"(?i: ?(/ ?|per |an? )(h|hr|hour|min|minute|s|sec|second)
 _DECADE = re.compile(r"\d+0[sS]")
 
 
-_Measure = tuple[Number, Line]
+type _Measure = tuple[Number, Line]
 """A number whose span takes in its unit, and how that unit converts."""
 
 

@@ -1,7 +1,5 @@
 """Tells a range, such as "10 to 15 million", from two numbers that merely stand close."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from ietool.text.english import CURRENCY_SIGNS

@@ -1,7 +1,5 @@
 """A slot's whole type: the union of its value types, with its aliases."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache

@@ -1,7 +1,5 @@
 """The `tagged` type: the names that a trained `entities` component finds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from ietool.components.tagging.tagger import quick_tagger

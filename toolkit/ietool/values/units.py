@@ -1,7 +1,5 @@
 """Reads units as prose writes them. Pint alone would take "12th" for twelve thou of an inch."""
 
-from __future__ import annotations
-
 import math
 import re
 import unicodedata
@@ -10,7 +8,7 @@ from functools import cache, lru_cache
 from itertools import chain, product
 from typing import Any
 
-Line = tuple[float, float]
+type Line = tuple[float, float]
 """The slope and offset that turn one unit into another."""
 
 _SHORT_FORMS = """

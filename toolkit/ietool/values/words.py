@@ -1,7 +1,5 @@
 """The types that look for listed names: a word list, and the table's own `known` values."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Finds the calendar dates that a text writes out, in whole or in part."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Writes the table and the corpus for the articles that have an infobox."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import Counter
@@ -92,7 +90,7 @@ def _articles(
         try:
             article = Article(page.wikitext)
             boxes, prose = article.infoboxes(keys), article.prose()
-        except (ParserError, RecursionError):
+        except ParserError, RecursionError:
             imported.notes.append(f"{page.place}: left out, as its markup is nested too deeply")
             continue
         if not boxes:
@@ -120,7 +118,7 @@ def _receipt(folder: Path) -> dict[str, object]:
 def _refuse_edited(folder: Path) -> None:
     try:
         written = dict(json.loads((folder / RECEIPT).read_text(encoding="utf-8")))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         written = {}
     for name, digest in _receipt(folder).items():
         if name != "format" and written.get(name) != digest:

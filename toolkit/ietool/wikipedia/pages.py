@@ -1,7 +1,5 @@
 """Streams the articles of MediaWiki XML exports and dumps, and of wikitext files."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath

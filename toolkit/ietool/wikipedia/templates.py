@@ -1,7 +1,5 @@
 """What the common templates of English Wikipedia stand for, as plain text."""
 
-from __future__ import annotations
-
 import calendar
 import re
 from collections.abc import Callable
@@ -28,7 +26,7 @@ def expand(call: Call) -> str | None:
         if names.fullmatch(call.name):
             try:
                 return template(call)
-            except (IndexError, ValueError, InputError):
+            except IndexError, ValueError, InputError:
                 return None
     return None
 

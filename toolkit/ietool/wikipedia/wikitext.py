@@ -1,7 +1,5 @@
 """Turns an article's wikitext into its infoboxes' cells and its prose."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Collection

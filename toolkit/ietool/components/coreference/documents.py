@@ -1,7 +1,5 @@
 """Pairs each document with those most like it, and describes the pairs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple

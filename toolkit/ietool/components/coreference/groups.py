@@ -1,7 +1,5 @@
 """Groups documents loosely, and says how sure it is of each pair within a group."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Remembers how often two trigger words, or two classes of them, named one event."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Clusters things by the chances that pairs of them belong together."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """Describes pairs of event mentions: their triggers, arguments, sentences and documents."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 

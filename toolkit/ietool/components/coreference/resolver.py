@@ -1,7 +1,5 @@
 """Clusters documents, then the mentions in each group, with a pairwise classifier for each."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -41,7 +39,7 @@ _BOOSTING = {
     "verbose": -1,
 }
 
-Triggers = Sequence[Sequence[Stretch]]
+type Triggers = Sequence[Sequence[Stretch]]
 """Those of each document that has any."""
 
 
@@ -138,7 +136,7 @@ def _learn_documents(
     for number, story in enumerate(nx.connected_components(stories)):
         fold[list(story)] = number % _FOLDS
     chances: list[tuple[int, int, float]] = []
-    for number in np.unique(fold[pairs.first]):
+    for number in np.unique(fold[pairs.first]).tolist():
         held = fold[pairs.first] == number
         taught = ~held & (fold[pairs.second] != number)
         enough = len(set(same[taught])) == 2

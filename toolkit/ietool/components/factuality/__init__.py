@@ -1,7 +1,5 @@
 """How certain a text is that something happened, from -3 (it did not) to +3 (it did)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from pathlib import Path
 from typing import cast

@@ -1,7 +1,5 @@
 """Describes a predicate by its dependents, its path to the root, and the cues over it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np

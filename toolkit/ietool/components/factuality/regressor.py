@@ -1,7 +1,5 @@
 """Learns factuality from rated spans, with the taggers' light scorer and one output."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path

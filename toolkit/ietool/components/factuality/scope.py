@@ -1,7 +1,5 @@
 """Factuality with no parse and no training: the cues of `cues.toml`, and how far each reaches."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Iterator, Sequence

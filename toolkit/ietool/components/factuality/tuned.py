@@ -1,7 +1,5 @@
 """The neural regressor: a pretrained encoder whose upper layers are fine-tuned, and one output."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The neural ranker: entity · Θ₁ · name + entity · Θ₂ · context, added to the features' score."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path

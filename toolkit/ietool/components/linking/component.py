@@ -1,7 +1,5 @@
 """Trains, applies, saves and scores an entity linker."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The entities that names link to: a user's table, or the gazetteer."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """Describes each entity that a name may refer to, given the text and the names around it."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections import Counter, defaultdict
@@ -16,10 +14,10 @@ from rapidfuzz import fuzz
 from ietool.components.linking.entities import Entities, Entity, abbreviates, key_of
 from ietool.text.words import fold
 
-Features = dict[str, float]
-Choices = list[tuple[Entity | None, Features]]
+type Features = dict[str, float]
+type Choices = list[tuple[Entity | None, Features]]
 """A name's candidates. The last is None, which stands for no entity of the table."""
-Links = Mapping[str, Mapping[str, int]]
+type Links = Mapping[str, Mapping[str, int]]
 """By name key, how many training documents linked it to each id ("" for none)."""
 
 _WORD = re.compile(r"\w{3,}")

@@ -1,7 +1,5 @@
 """A linear ranker of entities, learned with the pairwise hinge loss."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from ietool.components.linking.entities import Entity

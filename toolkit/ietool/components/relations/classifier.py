@@ -1,7 +1,5 @@
 """A linear SVM that names the relation between a record's `e1` and `e2`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -26,7 +24,7 @@ from ietool.errors import InputError
 from ietool.results import Tally
 from ietool.runtime.progress import Progress, silent
 
-Pair = tuple[Stretch, Stretch]
+type Pair = tuple[Stretch, Stretch]
 
 _NO_RELATION = {"other", "none", "no_relation"}
 

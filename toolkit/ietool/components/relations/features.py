@@ -1,7 +1,5 @@
 """Describes two spans by their words, the words between them and their dependency path."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 

@@ -4,8 +4,6 @@ Tag 0 is outside; a label numbered n from 0 has 2n + 1 to begin a span and 2n + 
 CRFsuite cannot serve here: it takes neither a network's scores nor tokens whose tag is unknown.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

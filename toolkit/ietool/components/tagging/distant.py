@@ -1,7 +1,5 @@
 """Repairs the tags that a list gives, under which every name it lacks looks like no name."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from ietool.arrays import Ints

@@ -1,7 +1,5 @@
 """Describes every token, by hashed features and by vectors, with or without a parse."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -18,7 +16,7 @@ from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
 from ietool.text.words import fold
 
-Block = tuple[Floats, Ints]
+type Block = tuple[Floats, Ints]
 """A table of vectors, and each token's row in it."""
 
 _DEPENDENTS = (

@@ -1,7 +1,5 @@
 """spaCy's analysis of records, as arrays that line up with the pipeline's own tokens."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """A list of names or seed words, which stands in for labels."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The light scorer: a linear layer over hashed features, plus one hidden layer over vectors."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -16,7 +14,7 @@ from ietool.components.tagging.text import grids
 from ietool.features.hashing import Columns
 from ietool.runtime.progress import Progress, silent
 
-Loss = Callable[[Ints, Flags, Floats], Floats]
+type Loss = Callable[[Ints, Flags, Floats], Floats]
 """From a grid of tokens, which of them are real, and their scores: the scores' gradient."""
 
 _HIDDEN, _DROPOUT = 128, 0.3

@@ -3,8 +3,6 @@
 The encoder stays frozen, so each text passes through it once and a CPU is enough.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 

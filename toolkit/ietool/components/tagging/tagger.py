@@ -1,7 +1,5 @@
 """The span tagger behind `triggers` and `entities`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -29,7 +27,7 @@ _PACE = Pace(epochs=8, batch=600, wide_rate=0.03, deep_rate=0.04)
 LIGHT = 0.35
 """The light scorer's share beside the recurrent one."""
 
-Found = tuple[int, int, int]
+type Found = tuple[int, int, int]
 """A span's first token, the token after its last, and its label's number."""
 
 

@@ -1,7 +1,5 @@
 """Records as the pipeline's own tokens, so that a tagger sees the same words in both."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """Trains a span tagger, from labelled spans or from a list that stands in for them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
