@@ -1,6 +1,8 @@
 import datetime
 import gzip
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pyarrow
@@ -87,6 +89,11 @@ def test_a_saved_page(read):
     assert document.date == datetime.date(2015, 3, 24)
     assert document.text.startswith("A ferry sank")
     assert document.text.endswith("within a month.")
+
+
+def test_the_page_reader_loads_without_a_warning():
+    command = [sys.executable, "-c", "import ietool.read.pages"]
+    assert subprocess.run(command, capture_output=True, check=True).stderr == b""
 
 
 def test_records_with_no_id_keep_theirs_when_they_move(read):

@@ -1,14 +1,17 @@
 """Reads a saved web page: the article's text, title, date and address, without the furniture."""
 
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
-
-import trafilatura
-from trafilatura.settings import Document
 
 from ielang.plan import CorpusSource
 from ietool.read.files import read_text
 from ietool.read.formats import Record
+
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "SOCKS support")  # It is for downloads, and we make none.
+    import trafilatura
+    from trafilatura.settings import Document
 
 # A date is taken only where the page states one: a guess from its prose is often the event's.
 _DATES = {"original_date": True, "extensive_search": False, "min_date": "1800-01-01"}
