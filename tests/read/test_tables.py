@@ -54,6 +54,19 @@ def read(tmp_path):
     return read
 
 
+def test_early_day_numbers_are_no_years(read):
+    rows = "flight_number,day,site,dead\n1,{}\n2,{}\n3,2015\n"
+    assert read(rows.format(3544, 9750.5)) == read(rows.format("1909-09-13", "1926-09-10"))
+
+
+def test_typed_text_does_not_settle_a_spreadsheets_numbers(read):
+    spec = "domain d\ndocuments by id\nslot cost : money\nslot depth : quantity(m)"
+    with pytest.raises(InputError, match=r"`1\.002` is ambiguous"):
+        read("id;cost;depth\na;$1.5 billion;1.002\n", spec=spec)
+    (event,) = read("id;cost;depth\na;1.5;1.002\n", spec=spec)
+    assert event.cells["depth"] == (("1.002",),)
+
+
 def test_a_clean_table(read):
     oslo, lodz = read(CLEAN)
     assert (lodz.id, lodz.keys) == ("967", {"flight_number": "967"})

@@ -54,6 +54,16 @@ def test_by_a_field_oldest_first(cases):
         cases("documents by evnt", "id\n1\n", documents)
 
 
+@pytest.mark.parametrize("number", ["1492", '"1,492"', "1.492", "1 492", "1’492"])
+def test_a_code_that_a_spreadsheet_wrote_as_a_number(cases, number):
+    documents = {"a": "Flight 1492 fell.", "b": "Flight 492 is late."}
+    assert ids(cases(FLIGHTS, f"id,number\nx,{number}\n", documents)) == {"x": ["a"]}
+
+
+def test_a_code_with_a_point_is_still_sought_as_written(cases):
+    assert ids(cases(FLIGHTS, "id,number\nx,2.301\n", {"a": "Flight 2.301"})) == {"x": ["a"]}
+
+
 def test_by_file_name(cases):
     found = cases("documents by id", "id\ne1\n", {"e1.txt": "A", "e1/b.txt": "B", "e2.txt": "C"})
     assert ids(found) == {"e1": ["e1.txt", "e1/b.txt"]}

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ielang.plan import DateOrder, Slot, TableSource
 from ietool.errors import InputError
@@ -81,9 +81,7 @@ def read_columns(table: Table, slots: Sequence[Slot], source: TableSource) -> di
     """Each slot's cells. The spec settles a notation, or else the column, or else its fellows."""
     texts = {slot.name: table.column(slot.column) for slot in slots}
     typed = [slot.name for slot in slots if _kinds(slot) & _NUMERIC]
-    shared = notation_of(
-        (text for name in typed for text in texts[name]), Notation(english=table.separator != ";")
-    )
+    shared = _shared([text for name in typed for text in texts[name]], table)
     columns = {}
     for slot in slots:
         own = notation_of(texts[slot.name], shared) if slot.name in typed else shared
@@ -93,6 +91,15 @@ def read_columns(table: Table, slots: Sequence[Slot], source: TableSource) -> di
             for text, row in zip(texts[slot.name], table.rows, strict=True)
         ]
     return columns
+
+
+def _shared(texts: list[str], table: Table) -> Notation:
+    shared = notation_of(texts, Notation(english=table.separator != ";"))
+    if shared.english or shared.decimal != "point":
+        return shared
+    # A spreadsheet writes its numbers the local way, but leaves `$1.5 billion` as it was typed.
+    bare = notation_of(text for text in texts if not any(map(str.isalpha, text)))
+    return replace(shared, decimal=bare.decimal)
 
 
 def _kinds(slot: Slot) -> set[str]:

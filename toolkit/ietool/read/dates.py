@@ -14,8 +14,8 @@ _COMPACT = re.compile(r"([12]\d{3})(\d\d)(\d\d)(?:T\d{4,6}Z?|\d{6})?")
 _YEAR_LAST = re.compile(rf"(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{{4}}|\d\d){_TIME}")
 _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _TIMESTAMP = re.compile(r"(-?\d{9,19})(\.\d+)?")
-_SERIAL = re.compile(r"([1-6]\d{4})(\.\d+)?")
-"""Days since 1900, as a spreadsheet shows a date that has lost its format."""
+_SERIAL = re.compile(r"([1-6]\d{4}|(?:2[2-9]|[3-9]\d)\d\d)(\.\d+)?")
+"""Days since 1900, as a spreadsheet shows a date that has lost its format. Fewer are a year."""
 _MARKS = str.maketrans(dict.fromkeys("‐‑‒–—−年月", "-") | {"日": ""})
 
 
@@ -58,6 +58,8 @@ def _tidy(text: str) -> str:
 @lru_cache(4096)
 def _parts(text: str, order: DateOrder | None) -> tuple[int, ...]:
     """Year, month and day as far as they are given, or nothing if their order is in doubt."""
+    if found := _SERIAL.fullmatch(text):
+        return (datetime.date(1899, 12, 30) + datetime.timedelta(int(found[1]))).timetuple()[:3]
     if found := _YEAR_FIRST.fullmatch(text) or _COMPACT.fullmatch(text):
         parts = [int(part) for part in found.groups() if part]
         while len(parts) > 1 and not parts[-1]:  # Databases write an unknown day as 00.
@@ -71,8 +73,6 @@ def _parts(text: str, order: DateOrder | None) -> tuple[int, ...]:
         return (year, second, first) if day_first else (year, first, second)
     if found := _MONTH_YEAR.fullmatch(text):
         return int(found[2]), int(found[1])
-    if found := _SERIAL.fullmatch(text):
-        return (datetime.date(1899, 12, 30) + datetime.timedelta(int(found[1]))).timetuple()[:3]
     if found := _TIMESTAMP.fullmatch(text):
         seconds = int(found[1])
         while abs(seconds) >= 10**10:  # Milliseconds, microseconds or nanoseconds.

@@ -15,6 +15,7 @@ _NUMBER = re.compile(
     r"(?<![\d.,])(?:\d{1,3}(?:[\s'’]\d{3}(?!\d))+|\d+)(?:[.,]\d+)*(?P<power>[eE][-+]?\d\d?\b)?"
 )
 _GROUPS = {mark: re.compile(rf"[1-9]\d{{0,2}}(\{mark}\d\d)*(\{mark}\d{{3}})+") for mark in ".,"}
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’\s])\d{3}(\1\d{3})*")
 _SCALES = sorted({*SCALES, *SHORT_SCALES} - {"t", "mm"})  # Tonnes and millimetres are likelier.
 _SCALED = re.compile(rf"\s*({'|'.join(_SCALES)})\b", re.I)
 _MARKS: dict[DecimalMark, str] = {"point": ".", "comma": ","}
@@ -64,6 +65,11 @@ def plain_numbers(
         )
 
     return str(text) if isinstance(text, Exact) else _NUMBER.sub(rewrite, text)
+
+
+def ungrouped(code: str) -> str:
+    """A code as it was before a spreadsheet took it for a number, and made 1492 into 1,492."""
+    return code.replace(found[1], "") if (found := _GROUPED.fullmatch(code)) else code
 
 
 def _readings(written: str) -> dict[DecimalMark, str]:

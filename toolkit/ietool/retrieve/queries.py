@@ -12,6 +12,7 @@ from ietool.errors import InputError
 from ietool.read.cells import split_cell
 from ietool.read.dates import read_date
 from ietool.read.events import HOLE
+from ietool.read.numbers import ungrouped
 from ietool.records import Event
 from ietool.retrieve.index import Index
 from ietool.retrieve.phrases import Haystack
@@ -54,12 +55,14 @@ class Search:
 
     def _spellings(self, column: str, event: Event) -> list[str]:
         slot = next(slot for slot in (*self.plan.keys, *self.plan.slots) if slot.name == column)
-        spellings = []
+        kinds, spellings = {choice.name for choice in slot.type}, []
         for value in _values(event, column):
-            if {choice.name for choice in slot.type} == {"date"}:
+            if kinds == {"date"}:
                 spellings += _date_spellings(read_date(value, place=event.place))
             else:
                 spellings += [value, *(self.names(column, value) if self.names else ())]
+            if "code" in kinds:
+                spellings.append(ungrouped(value))
         return list(dict.fromkeys(filter(str.strip, spellings)))
 
     def _candidates(self, query: Query) -> dict[str, datetime.date | None]:
