@@ -1,5 +1,7 @@
 """`ietool init` on a domain that it has never seen, and on the sample."""
 
+import datetime
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -79,6 +81,18 @@ def test_the_test_rows_and_the_order_of_rows_change_no_statement(fires, drafted)
     other = [{**r, "hurt": 0, "owner": "x | y"} if r["split"] == "test" else r for r in rows]
     one, two = (drafted(table, documents, keep)[1] for table in (rows, other[::-1]))
     assert (one.slots, one.rules, one.triggers) == (two.slots, two.rules, two.triggers)
+
+
+def test_a_table_that_has_lost_its_formats_gets_the_same_slots(fires, drafted):
+    rows, documents = fires()
+    keep = [*FEW, "Date of fire", "hurt", "loss"]
+    clean = drafted(rows, documents, keep)[1]
+    for row in rows:
+        day = datetime.datetime.strptime(row["Date of fire"], "%d/%m/%Y")
+        row["Date of fire"] = (day - datetime.datetime(1899, 12, 30)).days
+        row["hurt"], row["loss"] = float(row["hurt"]), f"{row['loss']:.2E}"
+    saved = drafted(rows, documents, keep)[1]
+    assert (saved.slots, saved.rules) == (clean.slots, clean.rules)
 
 
 def test_a_column_that_lists_documents(fires, drafted):

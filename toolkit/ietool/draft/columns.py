@@ -13,6 +13,7 @@ from ielang.plan import TableSource
 from ietool.errors import InputError
 from ietool.read.cells import is_blank, split_cell
 from ietool.read.dates import read_date
+from ietool.read.numbers import plain_numbers
 from ietool.read.tables import Table, column_key
 from ietool.records import Cell
 from ietool.text.english import MONTHS
@@ -25,7 +26,9 @@ FREE_TEXT = 10
 """Values of more words than this are descriptions, which no text would repeat."""
 
 _NUMBER = r"[-−+]?\d+(?:[,. '’]\d+)*"
-_WHOLE = re.compile(r"(?:[1-9]\d{0,2}(?:[,. '’]\d{3})+|[1-9]\d*|0)(?:\.0)?")
+_WHOLE = re.compile(r"(?:[1-9]\d{0,2}(?:[,. '’]\d{3})+|[1-9]\d*|0)")
+_FLOAT = re.compile(r"\d+(\.00?|(\.\d+)?[eE][-+]\d\d?)")
+"""As a data frame saves 5 in a column with gaps, or a spreadsheet a billion."""
 _LEAD = r"[A-Z]{0,3}[^\w\s] ?|[A-Z]{3} |(?:[a-z]+ ){1,2}"
 _AMOUNT = re.compile(rf"(?:{_LEAD})?{_NUMBER}\D{{0,30}}")
 _CODE = re.compile(r"(?=.*\d)[A-Z\d]+(?:[-/][A-Z\d]+)*")
@@ -46,7 +49,7 @@ class Column:
     @cached_property
     def texts(self) -> list[str]:
         """The first name of every value."""
-        return [names[0] for cell in self.cells for names in cell]
+        return [_unpadded(names[0]) for cell in self.cells for names in cell]
 
     @cached_property
     def shape(self) -> Shape:
@@ -104,6 +107,10 @@ def read_columns(table: Table, source: TableSource) -> list[Column]:
             name = unused(slot_name(header), [column.name for column in columns])
             columns.append(Column(name, header, cells, sum(blanks) <= 0.8 * len(blanks)))
     return columns
+
+
+def _unpadded(text: str) -> str:
+    return plain_numbers(text, "point") if _FLOAT.fullmatch(text) else text
 
 
 def _mostly_blank(cells: Sequence[str]) -> bool:

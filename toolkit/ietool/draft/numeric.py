@@ -65,7 +65,7 @@ def _measures(
     column: Column, guess: Declaration, sample: Sample, figures: Trial
 ) -> Iterator[Declaration]:
     """What bare numbers may stand for, going by the header and by the words beside them."""
-    if all(re.fullmatch(r"(1[5-9]|20)\d\d", text) for text in column.texts):
+    if all(map(is_date, column.texts)):  # Years, or days that have lost their format.
         yield replace(guess, type="date")
     if currency := _currency_in_text(guess, sample):
         yield replace(guess, type=_money(currency))

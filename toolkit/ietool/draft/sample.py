@@ -7,8 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
+from ietool.draft.columns import is_date
 from ietool.draft.outline import Declaration, Outline, Remark
 from ietool.mentions.schema import known_names
+from ietool.read.dates import read_date
 from ietool.records import Case, Cell, Document
 from ietool.retrieve.phrases import Haystack
 from ietool.supervise.cells import KnownCell
@@ -62,7 +64,7 @@ class Sample:
         known, by_chance, hits = 0, 0, list[Candidate]()
         for number, cell in enumerate(self.cells(declaration.name) if cells is None else cells):
             if cell and cell != (("0",),):
-                wanted = KnownCell(cell, slot_type)
+                wanted = KnownCell(_dated(cell) if declaration.type == "date" else cell, slot_type)
                 known += wanted.size
                 hits += _found(wanted, candidates[number])
                 by_chance += len(_found(wanted, candidates[number - 1])) if number else 0
@@ -98,6 +100,11 @@ class Sample:
                 by_case[case[candidate.start]].setdefault(candidate.value, candidate)
             self._candidates[family] = [by_case[number] for number in range(len(self.cases))]
         return self._candidates[family]
+
+
+def _dated(cell: Cell) -> Cell:
+    """The cells were read under a first guess, which takes 42087 for a count."""
+    return tuple(tuple(read_date(n, "day_first") for n in names if is_date(n)) for names in cell)
 
 
 def _found(cell: KnownCell, candidates: dict[Value, Candidate]) -> list[Candidate]:
