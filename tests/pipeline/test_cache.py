@@ -1,6 +1,7 @@
 """A run redoes what is stale and nothing else, and its results follow from its inputs alone."""
 
 import random
+import textwrap
 
 import pytest
 from hypothesis import example, given, settings
@@ -72,6 +73,29 @@ def test_the_order_of_rows_and_documents_makes_no_difference(project, split):
     random.Random(1).shuffle(rows)
     random.Random(2).shuffle(documents)
     assert run("shuffled") == ordered
+
+
+@pytest.mark.parametrize(
+    "typeset",
+    [
+        lambda text: text.replace("'", "’").replace(" - ", " – "),
+        lambda text: text.replace("flood", "flo\u00adod").replace("a day.", "a day.[3]"),
+        lambda text: textwrap.fill(text, 24, break_long_words=False, break_on_hyphens=False),
+    ],
+)
+def test_typography_changes_no_value_and_no_confidence(project, typeset):
+    ending = f" The town's school shut for a day. See {'www' * 50}.org"
+    documents = [
+        {**d, "text": d["text"].replace("It killed", "It - like Storm Ada's - killed") + ending}
+        for d in project.documents
+    ]
+
+    def run(change):
+        project.write_documents([{**d, "text": change(d["text"])} for d in documents])
+        slots = (answers for event in project.run() for answers in event.slots.values())
+        return [(answer.value, answer.confidence) for answers in slots for answer in answers]
+
+    assert run(typeset) == run(str) != []
 
 
 def test_no_sentence_is_parsed_twice_after_an_alias_edit(project, monkeypatch):

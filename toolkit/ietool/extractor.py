@@ -32,6 +32,7 @@ from ietool.supervise.complete import with_internal, with_keys
 from ietool.supervise.match import match
 from ietool.text.parser import Parser
 from ietool.text.tokens import Tokens
+from ietool.text.words import FOOTNOTE, folded_words
 
 
 @dataclass(frozen=True)
@@ -83,8 +84,7 @@ class Extractor:
             for case, event in zip(cases, events, strict=True)
             if case.excerpts
         ]
-        # Ordered by content, so that neither the order of the rows nor their ids change a fold.
-        taught.sort(key=lambda c: digest([e.document.text for e in c.excerpts], c.event.cells))
+        taught.sort(key=_content)
         with extractor._naming_the_culprit(taught, parser):
             mentions = extractor.mentions(taught, parser, memo)
         return extractor, Lesson(mentions, match(mentions, [c.event for c in taught]), parser)
@@ -175,3 +175,10 @@ class Extractor:
         extractor.model.restore(states["model"])
         extractor.aggregator.restore(states["aggregator"])
         return extractor
+
+
+def _content(case: Case) -> tuple[str, str]:
+    """Orders cases, so that no fold depends on the rows' order or ids, or on typography."""
+    texts = [excerpt.document.text for excerpt in case.excerpts]
+    openings = sorted(folded_words(FOOTNOTE.sub(" ", text[:600]))[:30] for text in texts)
+    return digest(openings), digest(texts, case.event.cells)

@@ -203,7 +203,8 @@ class Tokens:
 def word_shape(word: str) -> str:
     """`Xxx` for `London`, `Xddd` for `A320`."""
     classes = (
-        "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word
+        "X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else fold(c)
+        for c in word
     )
     return re.sub(r"([Xx])\1{2,}", r"\1\1", "".join(classes))[:8]
 
@@ -261,5 +262,5 @@ def _padded(array: Ints, filler: int = 0) -> Ints:
 
 
 def _wrapped(text: str) -> bool:
-    """Whether line breaks come from a fixed width, and so mean nothing."""
-    return max(map(len, text.splitlines())) <= 130
+    """Whether line breaks come from a fixed width, and so mean nothing. A URL may exceed it."""
+    return all(len(line) <= 130 or " " not in line for line in text.splitlines())

@@ -101,6 +101,8 @@ class Place(Name):
                 place, inside = _likeliest(places, areas)
                 wider = self._wider(place) if self.level == "any" else ()
                 value = Value(*value[:4], _BREADTH.get(place.level, 0), wider)
+                if str(value.printed).isupper() and name_key(place.name) == value.key:
+                    value = value._replace(printed=place.name)  # As in a dateline.
                 kind = f"{kind} {place.level} {place.level}{_size(place)}" + " placed" * inside
                 yield (candidate := Candidate(start, end, value, kind))
                 if value.breadth:
