@@ -100,6 +100,7 @@ class Extractor:
     ) -> Extractor:
         extractor, lesson = Extractor.prepare(plan, cases, parser or Parser(), memo)
         lesson = replace(lesson, workers=workers or lesson.workers)
+        lesson.mentions.tokens.cores = lesson.workers.count
         with extractor._naming_the_culprit(lesson.mentions.tokens.cases, lesson.parser):
             scores = extractor.model.fit(lesson)
         confirmed = ~unconfirmed(lesson.mentions, scores, lesson.parser)
@@ -180,5 +181,5 @@ class Extractor:
 def _content(case: Case) -> tuple[str, str]:
     """Orders cases, so that no fold depends on the rows' order or ids, or on typography."""
     texts = [excerpt.document.text for excerpt in case.excerpts]
-    openings = sorted(folded_words(FOOTNOTE.sub(" ", text[:600]))[:30] for text in texts)
+    openings = sorted(folded_words(FOOTNOTE.sub(" ", text[:160]))[:12] for text in texts)
     return digest(openings), digest(texts, case.event.cells)

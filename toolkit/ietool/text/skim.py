@@ -6,6 +6,7 @@ that text in capitals, where spaCy itself is lost.
 """
 
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -72,9 +73,14 @@ def _best_choices(tokens: Tokens) -> State:
     words = embed(weights, *word_inputs(tokens, vectors=weights["model"] == spacy_model.identity()))
     looks = look_ids(tokens, tokens.shouting)
     best = np.zeros((len(Scores._fields), len(tokens)), np.uint8)  # No sentence is longer.
-    for grid in sentence_grids(tokens, np.unique(tokens.sentence[tokens.passage >= 0]), _BATCH):
+
+    def choose(grid: Ints) -> None:
         found = score(weights, words[tokens.word[grid]] + weights["table"][looks[grid]])
         best[:, grid] = [scores.argmax(axis=-1) for scores in found]
+
+    sentences = np.unique(tokens.sentence[tokens.passage >= 0])
+    with ThreadPoolExecutor(tokens.cores) as threads:
+        list(threads.map(choose, sentence_grids(tokens, sentences, _BATCH)))
     return dict(zip(Scores._fields, best, strict=True))
 
 

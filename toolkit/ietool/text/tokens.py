@@ -45,6 +45,8 @@ class Tokens:
 
     def __init__(self, cases: Sequence[Case], memo: Memo | None = None) -> None:
         self.cases, self.memo = cases, memo
+        self.cores = 1
+        """How many threads the skim may use."""
         self.passages = list(_passages(cases))
         # Footnote marks become spaces of the same length, so that offsets hold.
         texts = [FOOTNOTE.sub(lambda m: " " * len(m[0]), p.text) + "\n" for p in self.passages]
