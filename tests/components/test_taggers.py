@@ -236,6 +236,13 @@ def test_the_neural_regressor_learns(encoder, tmp_path, monkeypatch):
     )
 
 
+def test_a_neural_command_ends_quietly(encoder, project):
+    train = saved(rated_records(), project.folder / "t")
+    options = ("--out", "m", "--encoder", encoder, "--epochs", "1")
+    status, printed = project.command("component", "train", "factuality", train, *options)
+    assert (status, printed.splitlines()[-1]) == (0, "Wrote m")
+
+
 def test_a_missing_extra_is_explained(ships, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     for name in ("encoder", "tagging.recurrent"):

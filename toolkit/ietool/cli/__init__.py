@@ -37,8 +37,14 @@ for _module in (
     app.add_typer(_module.commands)
 
 
+def _skip_last_collection() -> None:
+    """It would only cost time. But torch's Triton reports what is not collected as leaks."""
+    if "triton" not in sys.modules:
+        gc.freeze()
+
+
 def main() -> None:
-    atexit.register(gc.freeze)  # Collecting everything on the way out would only cost time.
+    atexit.register(_skip_last_collection)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
