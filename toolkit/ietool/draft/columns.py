@@ -26,7 +26,7 @@ FREE_TEXT = 10
 """Values of more words than this are descriptions, which no text would repeat."""
 
 _NUMBER = r"[-−+]?\d+(?:[,. '’]\d+)*"
-_WHOLE = re.compile(r"(?:[1-9]\d{0,2}(?:[,. '’]\d{3})+|[1-9]\d*|0)")
+_WHOLE = re.compile(r"(?:[1-9]\d{0,2}(?:[,. '’]\d{3})+|[1-9]\d*|0)(?:\.0)?")
 _FLOAT = re.compile(r"\d+(\.00?|(\.\d+)?[eE][-+]\d\d?)")
 """As a data frame saves 5 in a column with gaps, or a spreadsheet a billion."""
 _LEAD = r"[A-Z]{0,3}[^\w\s] ?|[A-Z]{3} |(?:[a-z]+ ){1,2}"
