@@ -126,7 +126,8 @@ class _Seeker:
         phrases = {name, *kind.aliases.spellings(name)}
         if (value := kind.read(name)) and value.number is None:
             phrases |= {*kind.short_forms(value), *kind.part_keys(value)}
-            phrases |= {value.key} if value.key.isdecimal() else set()
+            if value.key.isdecimal():  # The table may have the code as 1,492.
+                phrases.add(value.key)
         elif name.isdecimal():
             phrases.add(f"{int(name):,}")
         return set(map(str.lower, phrases)) - {"0"}
