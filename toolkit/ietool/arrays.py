@@ -18,6 +18,12 @@ def run_starts(*columns: NDArray[Any]) -> Flags:
     return starts
 
 
+def distinct(numbers: Ints) -> Ints:
+    """Sorted. `np.unique` hashes them first, which is thirty times as slow if most differ."""
+    ordered = np.sort(numbers)
+    return ordered[run_starts(ordered)]
+
+
 def places_in_runs(starts: Flags) -> Ints:
     """Each row's position in its run, from zero."""
     rows = np.arange(len(starts))

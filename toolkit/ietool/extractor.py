@@ -1,6 +1,7 @@
 """An extractor: a plan with all that was learned under it. It fills events from their documents."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,6 +15,7 @@ from ietool.arrays import Flags, Floats
 from ietool.errors import InputError
 from ietool.features.hashing import describe
 from ietool.features.protocol import FeatureGroup
+from ietool.features.roles import Roles
 from ietool.fill.answers import evidence_of, filled_events
 from ietool.fill.links import Linker
 from ietool.fill.protocol import Aggregator, Option
@@ -31,6 +33,7 @@ from ietool.supervise.check import brief_notes
 from ietool.supervise.complete import with_internal, with_keys
 from ietool.supervise.match import match
 from ietool.text.parser import Parser
+from ietool.text.skim import skim
 from ietool.text.tokens import Tokens
 from ietool.text.words import FOOTNOTE, folded_words
 
@@ -74,7 +77,11 @@ class Extractor:
 
     @staticmethod
     def prepare(
-        plan: Plan, cases: Sequence[Case], parser: Parser, memo: Memo | None = None
+        plan: Plan,
+        cases: Sequence[Case],
+        parser: Parser,
+        memo: Memo | None = None,
+        workers: Workers | None = None,
     ) -> tuple[Extractor, Lesson]:
         """A new extractor, and the mentions and matches that it would learn from."""
         events = [with_keys(case.event) for case in cases]
@@ -85,9 +92,13 @@ class Extractor:
             if case.excerpts
         ]
         taught.sort(key=_content)
-        with extractor._naming_the_culprit(taught, parser):
-            mentions = extractor.mentions(taught, parser, memo)
-        return extractor, Lesson(mentions, match(mentions, [c.event for c in taught]), parser)
+        with extractor._naming_the_culprit(taught, parser), ThreadPoolExecutor(1) as meanwhile:
+            tokens = Tokens(taught, memo, workers)
+            if tokens.workers.count > 1 and any(isinstance(g, Roles) for g in extractor.groups):
+                meanwhile.submit(tokens.once, skim)  # A failure is left for learning to meet.
+            mentions = extractor.mentions(tokens, parser)
+            matches = match(mentions, [case.event for case in taught])
+        return extractor, Lesson(mentions, matches, parser, tokens.workers)
 
     @staticmethod
     def train(
@@ -98,9 +109,7 @@ class Extractor:
         memo: Memo | None = None,
         workers: Workers | None = None,
     ) -> Extractor:
-        extractor, lesson = Extractor.prepare(plan, cases, parser or Parser(), memo)
-        lesson = replace(lesson, workers=workers or lesson.workers)
-        lesson.mentions.tokens.cores = lesson.workers.count
+        extractor, lesson = Extractor.prepare(plan, cases, parser or Parser(), memo, workers)
         with extractor._naming_the_culprit(lesson.mentions.tokens.cases, lesson.parser):
             scores = extractor.model.fit(lesson)
         confirmed = ~unconfirmed(lesson.mentions, scores, lesson.parser)
@@ -108,8 +117,7 @@ class Extractor:
         extractor.notes = brief_notes(lesson)
         return extractor
 
-    def mentions(self, cases: Sequence[Case], parser: Parser, memo: Memo | None = None) -> Mentions:
-        tokens = Tokens(cases, memo)
+    def mentions(self, tokens: Tokens, parser: Parser) -> Mentions:
         if self.model.entities_only:
             return entity_mentions(self.schema, tokens, parser)
         return propose(self.schema, tokens)
@@ -118,7 +126,7 @@ class Extractor:
         """The cases' own cells are dropped first, so that none can inform its own prediction."""
         blind = [replace(case, event=replace(case.event, cells={})) for case in cases]
         with self._naming_the_culprit(blind, parser):
-            mentions = self.mentions(blind, parser, memo)
+            mentions = self.mentions(Tokens(blind, memo), parser)
             scores = self.model.score(mentions, parser) * mentions.allowed
         barred = unconfirmed(mentions, scores, parser)
         options = self.aggregator.aggregate(mentions, scores * ~barred[:, None])
@@ -148,7 +156,7 @@ class Extractor:
             for case in cases:
                 for excerpt in case.excerpts:
                     try:
-                        alone = self.mentions([replace(case, excerpts=(excerpt,))], parser)
+                        alone = self.mentions(Tokens([replace(case, excerpts=(excerpt,))]), parser)
                         list(describe(alone, self.groups))
                     except Exception as error:
                         raise InputError(

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ietool.arrays import Floats, Ints, places_in_runs, ranks, run_starts
+from ietool.arrays import Floats, Ints, distinct, places_in_runs, ranks, run_starts
 
 NEIGHBOURS = 12
 BLOCK = 40
@@ -27,7 +27,7 @@ def blocked(terms: csr_array, day: Floats) -> Ints:
         crowded = np.random.RandomState(0).permutation(rows[close >= NEIGHBOURS * 0.75])
         rows = np.sort(crowded[::_THINNING])
     low, high = np.sort(np.vstack(found), axis=1).T
-    return np.column_stack(np.divmod(np.unique((low * len(day) + high)[low < high]), len(day)))
+    return np.column_stack(np.divmod(distinct((low * len(day) + high)[low < high]), len(day)))
 
 
 def squared_lengths(view: csr_array) -> Floats:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ietool.arrays import Flags, Floats, Ints, highest
+from ietool.arrays import Flags, Floats, Ints, distinct, highest
 from ietool.features.background import background
 from ietool.features.terms import TERMS, stem_terms
 from ietool.mentions.table import Mentions
@@ -156,5 +156,5 @@ def _find_stretches(tokens: Tokens) -> State:
     left = tokens.document_bounds[1] - np.arange(len(tokens))
     starts &= (left > STRETCH // 2) | (np.arange(len(tokens)) == tokens.document_bounds[0])
     terms = tokens.once(stem_terms)
-    pairs = np.unique(((np.cumsum(starts) - 1) * TERMS + terms)[terms > 0])
+    pairs = distinct(((np.cumsum(starts) - 1) * TERMS + terms)[terms > 0])
     return {"pairs": pairs, "first": np.flatnonzero(starts)}

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ietool.arrays import Flags, Floats, Ints, highest, ranks, run_starts
+from ietool.arrays import Flags, Floats, Ints, distinct, highest, ranks, run_starts
 from ietool.features.cheap import same_value
 from ietool.fill.protocol import Option
 from ietool.mentions.table import Mentions
@@ -136,7 +136,7 @@ def _evidence(
     rows = np.array([row for option in options for row in option.rows], np.int64)
     start = mentions.start[rows]
     excerpt = tokens.excerpt[start]
-    voters = np.unique(owner * (documents.max() + 1) + excerpt) // (documents.max() + 1)
+    voters = distinct(owner * (documents.max() + 1) + excerpt) // (documents.max() + 1)
     votes = np.bincount(voters, minlength=size)
 
     best = rows[run_starts(owner)]

@@ -5,10 +5,10 @@ en_core_web_md (Explosion, MIT) on English Wikinews (by its contributors, CC BY 
 that text in capitals, where spaCy itself is lost.
 """
 
-from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib.resources import files
+from itertools import batched, chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +28,8 @@ STRIDES = (1, 2, 4, 1)
 """How far to each side each layer looks."""
 REACH = 10
 """Heads that are farther than this from their word all count as this far."""
-_BATCH = 2048
+_BATCH, _PIECE = 2048, 16
+"""Tokens that are scored together, and the batches in one piece of work."""
 _NAMED = ("tag", "relation", "label")
 
 Array = Any
@@ -72,16 +73,21 @@ def _best_choices(tokens: Tokens) -> State:
     weights = _weights()
     words = embed(weights, *word_inputs(tokens, vectors=weights["model"] == spacy_model.identity()))
     looks = look_ids(tokens, tokens.shouting)
-    best = np.zeros((len(Scores._fields), len(tokens)), np.uint8)  # No sentence is longer.
-
-    def choose(grid: Ints) -> None:
-        found = score(weights, words[tokens.word[grid]] + weights["table"][looks[grid]])
-        best[:, grid] = [scores.argmax(axis=-1) for scores in found]
-
-    sentences = np.unique(tokens.sentence[tokens.passage >= 0])
-    with ThreadPoolExecutor(tokens.cores) as threads:
-        list(threads.map(choose, sentence_grids(tokens, sentences, _BATCH)))
+    sentences = np.flatnonzero(tokens.passage[tokens.sentence_start[:-1]] >= 0)
+    grids = list(sentence_grids(tokens, sentences, _BATCH))
+    pieces = batched(((tokens.word[grid], looks[grid]) for grid in grids), _PIECE, strict=False)
+    chosen = chain.from_iterable(tokens.workers.map(_choose, pieces, shared=words))
+    best = np.zeros((len(Scores._fields), len(tokens)), np.uint8)
+    for grid, choices in zip(grids, chosen, strict=True):
+        best[:, grid] = choices
     return dict(zip(Scores._fields, best, strict=True))
+
+
+def _choose(words: Floats, batches: Iterable[tuple[Ints, Ints]]) -> list[Ints]:
+    """A choice fits in a byte, since no sentence is longer."""
+    weights = _weights()
+    found = (score(weights, words[word] + weights["table"][look]) for word, look in batches)
+    return [np.array([each.argmax(axis=-1) for each in scores], np.uint8) for scores in found]
 
 
 def word_inputs(tokens: Tokens, *, vectors: bool) -> tuple[Floats, Ints]:

@@ -15,6 +15,7 @@ import numpy as np
 from ietool.arrays import Flags, Ids, Ints, run_starts
 from ietool.records import Case, Document
 from ietool.runtime.cache import Memo, State, digest
+from ietool.runtime.workers import Workers
 from ietool.text.lexicon import lexicon
 from ietool.text.sentences import Gap, gap_of, sentence_starts
 from ietool.text.words import FOOTNOTE, REMEMBERED, TOKEN, fold, folded_words, symbol, tidy
@@ -43,10 +44,10 @@ class Passage:
 class Tokens:
     """Arrays by token: `word` indexes `words`, `start` and `end` slice `text`."""
 
-    def __init__(self, cases: Sequence[Case], memo: Memo | None = None) -> None:
-        self.cases, self.memo = cases, memo
-        self.cores = 1
-        """How many threads the skim may use."""
+    def __init__(
+        self, cases: Sequence[Case], memo: Memo | None = None, workers: Workers | None = None
+    ) -> None:
+        self.cases, self.memo, self.workers = cases, memo, workers or Workers(1)
         self.passages = list(_passages(cases))
         # Footnote marks become spaces of the same length, so that offsets hold.
         texts = [FOOTNOTE.sub(lambda m: " " * len(m[0]), p.text) + "\n" for p in self.passages]
@@ -69,7 +70,7 @@ class Tokens:
         self.sentence_start = np.append(np.flatnonzero(starts), len(starts))
         """Each sentence's first token, and one more entry that closes the last."""
         self._remembered: dict[Callable[[Tokens], Any], Any] = {}
-        self._working = threading.RLock()
+        self._working: dict[Callable[[Tokens], Any], threading.Lock] = {}
 
     def __len__(self) -> int:
         return len(self.word)
@@ -77,7 +78,7 @@ class Tokens:
     def once[T](self, work: Callable[[Tokens], T]) -> T:
         """`work(self)`, shared by all the types and feature groups that ask for it."""
         if work not in self._remembered:
-            with self._working:
+            with self._working.setdefault(work, threading.Lock()):
                 if work not in self._remembered:  # Another thread may have done it meanwhile.
                     self._remembered[work] = work(self)
         return self._remembered[work]  # type: ignore[no-any-return]
@@ -164,11 +165,11 @@ class Tokens:
 
     def where(self, test: Callable[[str], object]) -> Flags:
         """Which tokens pass a test on their text as written."""
-        return np.array([bool(test(word)) for word in self.words])[self.word]
+        return np.fromiter(map(bool, map(test, self.words)), bool)[self.word]
 
     def among(self, words: Container[str]) -> Flags:
         """Which tokens are one of some folded words."""
-        return np.array([word in words for word in self.folded_words])[self.word]
+        return np.fromiter(map(words.__contains__, self.folded_words), bool)[self.word]
 
     def find(self, phrases: Iterable[str]) -> Iterator[tuple[int, int]]:
         """The spans that spell one of the phrases, within a sentence and in any case."""
@@ -237,19 +238,23 @@ def _passages(cases: Sequence[Case]) -> Iterator[Passage]:
 
 def _split(texts: Sequence[str]) -> State:
     """The tokens of texts that stand end to end, how many each text has, and the distinct words."""
-    words, gaps, offset = _numbering(), _numbering(), 0
-    found = [np.zeros((4, 0), np.int32)]
+    words, gaps = _numbering(), _numbering()
+    word_numbers, gap_numbers, sizes = list[int](), list[int](), list[int]()
+    rest = ""
     for text in texts:  # One at a time, so that few strings are alive.
         parts = TOKEN.split(text)
-        edges = offset + np.cumsum(list(map(len, parts)))
-        numbered = [*map(words.__getitem__, parts[1::2])], [*map(gaps.__getitem__, parts[:-1:2])]
-        found.append(np.array([edges[:-1:2], edges[1::2], *numbered], np.int32))
-        offset += len(text)
-    start, end, word, gap = np.hstack(found)
+        parts[0] = rest + parts[0]
+        rest = parts.pop()
+        word_numbers += map(words.__getitem__, parts[1::2])
+        gap_numbers += map(gaps.__getitem__, parts[::2])
+        sizes.append(len(parts) // 2)
+    word, gap = np.array(word_numbers, np.int32), np.array(gap_numbers, np.int32)
+    length, space = (np.fromiter(map(len, strings), np.int32) for strings in (words, gaps))
+    end = np.cumsum(space[gap] + length[word], dtype=np.int32)
     return {
-        **{"start": start, "end": end, "word": word},
+        **{"start": end - length[word], "end": end, "word": word},
         "gap": np.array([gap_of(space) for space in gaps], np.int8)[gap],
-        "sizes": np.array([each.shape[1] for each in found[1:]], np.int64),
+        "sizes": np.array(sizes, np.int64),
         "words": np.frombuffer(json.dumps(list(words)).encode(), np.uint8),
     }
 
