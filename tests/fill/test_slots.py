@@ -66,6 +66,11 @@ def test_a_default_stands_in_only_for_silence(fill):
     assert fill(toll("default 0")).lost == {"dead": "document"}
 
 
+def test_a_default_does_not_replace_a_figure_that_is_in_doubt(fill):
+    event = fill(toll("default 0  threshold 0.999"), "It killed 3.")
+    assert (event.slots["dead"], event.lost) == ((), {"dead": "threshold"})
+
+
 def test_the_tables_commonest_value_is_never_a_guess(values):
     known = [(f"The flood killed 2 people in {n} towns.", {"dead": 2}) for n in range(5, 17)]
     assert values("slot dead : count", "The flood killed people in towns.", known=known) == {}

@@ -30,7 +30,7 @@ from ietool.results import Evidence, FilledEvent
 from ietool.runtime.cache import Memo, digest
 from ietool.runtime.workers import Workers
 from ietool.supervise.check import brief_notes
-from ietool.supervise.complete import with_internal, with_keys
+from ietool.supervise.complete import with_internal, with_keys, with_nothing_counted
 from ietool.supervise.match import match
 from ietool.text.parser import Parser
 from ietool.text.skim import skim
@@ -86,6 +86,7 @@ class Extractor:
         """A new extractor, and the mentions and matches that it would learn from."""
         events = [with_keys(case.event) for case in cases]
         extractor = Extractor(plan, known_names((*plan.slots, *plan.keys), events))
+        events = with_nothing_counted(events, extractor.schema)
         taught = [
             replace(case, event=with_internal(event, extractor.schema))
             for case, event in zip(cases, events, strict=True)

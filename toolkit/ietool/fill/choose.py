@@ -16,7 +16,8 @@ def choose(field: Field, mentions: Mentions, threshold: float) -> None:
         sure = [option for option in ranked if option.confidence >= limit]
         stated = [option for option in sure if option.source != "default"]
         if not sure or (slot.many and not stated):
-            chosen = [option for option in ranked if option.source == "default"]
+            # A default stands for silence, and not for a value that is in doubt.
+            chosen = [option for option in ranked[:1] if option.source == "default"]
         elif slot.many:
             chosen = _distinct(stated, mentions)
         else:

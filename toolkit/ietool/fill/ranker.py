@@ -7,6 +7,7 @@ import numpy as np
 from ietool.arrays import Flags, Floats, Ints, highest, logit
 from ietool.fill.certainty import discount
 from ietool.fill.choose import choose
+from ietool.fill.claims import Exclusions, learn_exclusions, settle
 from ietool.fill.constraints import constrain
 from ietool.fill.forest import corrections, grow_forests
 from ietool.fill.pool import Field, pool
@@ -36,10 +37,11 @@ class Ranker(Aggregator):
         self.line = (1.0, 0.0)
         """The slope and intercept that calibrate a score."""
         self.threshold = 0.3
+        self.exclusions: Exclusions = ()
 
     def fit(self, lesson: Lesson, scores: Floats) -> None:
         self.topics, topics = learn_topics(lesson)
-        self.relevance = Relevance.learn(lesson.mentions)
+        self.relevance, self.exclusions = Relevance.learn(lesson.mentions), learn_exclusions(lesson)
         field = _field(lesson.mentions, scores)
         options = [option for some in field.values() for option in some]
         cells = [lesson.matches.cells[option.case][option.slot] for option in options]
@@ -76,6 +78,7 @@ class Ranker(Aggregator):
             change = sum(corrections(forest, table) for forest in self.forests) / FORESTS
             change = np.minimum(change, MOST_RAISED)
             self._rate(options, logit(table[:, 1]) + change)
+            settle(field, mentions, self.exclusions)
             choose(_doubted(field, sure), mentions, self.threshold)
         return [*options, *_passed_over(mentions, sure == 0)]
 
@@ -102,11 +105,12 @@ class Ranker(Aggregator):
             "topics": self.topics,
             "line": self.line,
             "threshold": self.threshold,
+            "exclusions": self.exclusions,
             **vars(self.relevance),
         }
 
     def restore(self, state: State) -> None:
-        self.forests = tuple(state["forests"])
+        self.forests, self.exclusions = tuple(state["forests"]), state.get("exclusions", ())
         self.relevance = Relevance(**{n: state[n] for n in vars(self.relevance) if n in state})
         self.topics, self.line, self.threshold = state["topics"], state["line"], state["threshold"]
 

@@ -1,12 +1,17 @@
-"""Gives a known event the cells that follow from its others: its keys, and `internal` slots."""
+"""Gives a known event the cells that follow from its others: keys, totals and empty lists."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import compress, product
+from statistics import fmean
 
 from ielang.plan import Constraint
 from ietool.mentions.schema import Schema
-from ietool.records import Event
+from ietool.records import Cell, Event
 from ietool.values.numbers import plain_number
+
+RARER = 8
+"""A column depends on a count if it is filled this many times less often where that is zero."""
 
 
 def with_keys(event: Event) -> Event:
@@ -29,6 +34,19 @@ def with_internal(event: Event, schema: Schema) -> Event:
                 if amounts:
                     cells.setdefault(slot.name, tuple((plain_number(a),) for a in sorted(amounts)))
     return replace(event, cells=cells)
+
+
+def with_nothing_counted(events: Sequence[Event], schema: Schema) -> list[Event]:
+    """Where a count is zero, a blank in a column that depends on it says that there is none."""
+    none: list[dict[str, Cell]] = [{} for _ in events]
+    for count in schema.slots:
+        zero = [event.cells.get(count.name) == (("0",),) for event in events]
+        for slot in schema.slots if any(zero) else ():
+            given = [bool(event.cells.get(slot.name)) for event in events]
+            if RARER * (sum(compress(given, zero)) + 1) <= sum(zero) * fmean(given):
+                for cells in compress(none, zero):
+                    cells[slot.name] = ()
+    return [replace(e, cells=cells | e.cells) for e, cells in zip(events, none, strict=True)]
 
 
 def numbers_in(event: Event, slot: str, schema: Schema) -> list[float]:
