@@ -85,14 +85,34 @@ def test_the_test_rows_and_the_order_of_rows_change_no_statement(fires, drafted)
 
 def test_a_table_that_has_lost_its_formats_gets_the_same_slots(fires, drafted):
     rows, documents = fires()
-    keep = [*FEW, "Date of fire", "hurt", "loss"]
+    keep = [*FEW, "Date of fire", "reported", "hurt", "loss"]
+    for number, (row, document) in enumerate(zip(rows, documents, strict=True), 1000):
+        row["id"], row["reported"], document["story"] = number, document["date"], number
     clean = drafted(rows, documents, keep)[1]
     for row in rows:
         day = datetime.datetime.strptime(row["Date of fire"], "%d/%m/%Y")
         row["Date of fire"] = (day - datetime.datetime(1899, 12, 30)).days
-        row["hurt"], row["loss"] = float(row["hurt"]), f"{row['loss']:.2E}"
+        row["id"], row["loss"] = f"{row['id']:,}", f"{row['loss']:.2E}"
+        row["hurt"] = float(row["hurt"])
     saved = drafted(rows, documents, keep)[1]
-    assert (saved.slots, saved.rules) == (clean.slots, clean.rules)
+    assert [c.text for c in saved.constraints] == ["date_of_fire <= reported"]
+    assert (saved.documents, saved.slots, saved.rules) == (
+        clean.documents,
+        clean.slots,
+        clean.rules,
+    )
+
+
+@pytest.mark.parametrize("stated", [True, False])
+def test_a_total_of_small_counts_gets_a_slot_if_the_text_states_it(fires, drafted, stated):
+    """Such totals are also in most other rows' texts, as a part if not as the total."""
+    rows, documents = fires()
+    for number, (row, document) in enumerate(zip(rows, documents, strict=True)):
+        row["pumps"], row["ladders"] = pumps, ladders = 3 + number % 3, 1 + (number % 7 == 0)
+        total = f" It had {pumps + ladders} engines in all." * (stated and number % 5 < 2)
+        document["text"] += f" The brigade sent {pumps} pumps. It raised {ladders} ladders.{total}"
+    plan = drafted(rows, documents, ["id", "split", "pumps", "ladders"])[1]
+    assert [c.text for c in plan.constraints] == ["total = pumps + ladders"] * stated
 
 
 def test_a_column_that_lists_documents(fires, drafted):
@@ -201,7 +221,7 @@ def test_the_command_learns_the_samples_template_and_never_overwrites(tmp_path, 
     [
         *(("1,200", "whole"), ("6.5", "decimal"), ("007", "code"), ("N739PA", "code")),
         *(("24 March 2015", "date"), ("3/4/2012", "date"), ("$1.5 million", "amount")),
-        *(("160 mph", "amount"), ("Boeing 737", "name"), ("May", "name")),
+        *(("160 mph", "amount"), ("Boeing 737", "name"), ("May", "name"), ("1,200.0", "whole")),
     ],
 )
 def test_shapes(text, shape):

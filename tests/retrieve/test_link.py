@@ -64,6 +64,12 @@ def test_a_code_with_a_point_is_still_sought_as_written(cases):
     assert ids(cases(FLIGHTS, "id,number\nx,2.301\n", {"a": "Flight 2.301"})) == {"x": ["a"]}
 
 
+def test_an_id_that_a_spreadsheet_wrote_as_a_number(cases):
+    documents = {"a": {"text": "A", "event": 1492}, "b": {"text": "B", "event": 2301}}
+    found = cases("documents by event", 'id,dead\n"1,492",1\n2.301,2\n2301,3\n', documents)
+    assert ids(found) == {"1,492": ["a"], "2.301": [], "2301": ["b"]}
+
+
 def test_by_file_name(cases):
     found = cases("documents by id", "id\ne1\n", {"e1.txt": "A", "e1/b.txt": "B", "e2.txt": "C"})
     assert ids(found) == {"e1": ["e1.txt", "e1/b.txt"]}

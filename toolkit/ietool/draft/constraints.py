@@ -76,12 +76,22 @@ def _obeying(left: Side, right: Side, counts: dict[str, Floats]) -> tuple[int, i
 
 
 def _stated_together(pair: Side, sample: Sample) -> bool:
-    totals = []
-    for cells in zip(*map(sample.cells, pair), strict=True):
+    """Whether a row's text has its own total more often than it has another row's."""
+    rows: dict[int, list[int]] = {}
+    for case, cells in enumerate(zip(*map(sample.cells, pair), strict=True)):
         parts = [int(cell[0][0]) for cell in cells if cell and cell[0][0].isdecimal()]
-        totals.append(((str(sum(parts)),),) if len(parts) == 2 and all(parts) else ())
-    trial = sample.trial(Declaration("total", "total", "count"), totals)
-    return trial.known >= FEWEST_ROWS and trial.lift >= 0.2
+        if len(parts) == 2 and all(parts):
+            rows[case] = [*parts, sum(parts)]
+    own = {case: numbers[-1] for case, numbers in rows.items()}
+    # Small totals recur, so one that is among the row's own numbers is not there by chance.
+    turned = zip(rows, np.roll(list(own.values()), 1).tolist(), strict=True)
+    others = {case: total for case, total in turned if total not in rows[case]}
+
+    def found(totals: dict[int, int]) -> float:
+        cells = [((str(totals[n]),),) if n in totals else () for n in range(len(sample.cases))]
+        return sample.trial(Declaration("total", "total", "count"), cells).share
+
+    return len(others) >= FEWEST_ROWS and found(own) - found(others) >= 0.2
 
 
 def _total(taken: list[str], *sides: Side) -> tuple[str, ...]:

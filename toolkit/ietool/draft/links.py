@@ -12,6 +12,7 @@ from ietool.draft.columns import Column
 from ietool.draft.sample import haystack, spread
 from ietool.read.corpus import field_values
 from ietool.read.events import plain_id
+from ietool.read.numbers import ungrouped
 from ietool.retrieve.index import Index
 from ietool.text.quoting import quote
 
@@ -43,7 +44,8 @@ def survey(columns: Sequence[Column], index: Index, source: CorpusSource) -> Sur
         for row, cell in enumerate(column.cells):
             for text in (text for names in cell for text in names):
                 if can_be_id:
-                    ids[plain_id(text)].append((column, row))
+                    for spelling in {plain_id(text), ungrouped(text)}:
+                        ids[spelling].append((column, row))
                 if column not in own_id and column.distinct > 0.3 and column.given:
                     for piece in {text, *re.split(r"[;,]", text)}:
                         listed[_short(piece)].append((column, row))

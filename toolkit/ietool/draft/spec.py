@@ -72,7 +72,7 @@ def draft(outline: Outline, table: Table, index: Index, progress: Progress = sil
     guesses = [replace(first_guess(column), key=column.name in keys) for column in columns]
     outline = _declaring(replace(outline, link=Remark(found.note, (found.statement,))), guesses)
 
-    events, wide = _sample(outline, index)
+    wide = _sample(outline, index)
     narrow = Sample(outline, within(wide.cases, characters=TYPING))
     declarations: list[Declaration] = []
     for done, (column, guess) in enumerate(zip(columns, guesses, strict=True)):
@@ -89,7 +89,7 @@ def draft(outline: Outline, table: Table, index: Index, progress: Progress = sil
     slots = [declaration for declaration in declarations if not declaration.key]
     remarks = (
         *triggers(wide),
-        *constraints(slots, events, wide),
+        *constraints(slots, _known(outline), wide),
         *implications(slots, wide),
         *(Remark(f"`{header}` is left out: {reason}.") for header, reason in left_out.items()),
     )
@@ -134,18 +134,20 @@ def _declaring(outline: Outline, declarations: Sequence[Declaration]) -> Outline
     return replace(outline, declarations=tuple(sorted(declarations, key=lambda d: not d.key)))
 
 
-def _sample(outline: Outline, index: Index) -> tuple[list[Event], Sample]:
-    """The known rows as a run reads them, and some of them with their documents."""
-    plan = outline.plan()
-    rows = read_events(plan)
+def _known(outline: Outline) -> list[Event]:
+    """The known rows, as a run with the types declared so far would read them."""
+    rows = read_events(outline.plan())
     splits = any(row.split for row in rows)
     known = {row.id: row for row in rows if not splits or row.split in ("train", "dev")}
-    events = [with_keys(known[name]) for name in shuffled(known)]
-    cases = within(link(plan, events, index), characters=MINING)
+    return [with_keys(known[name]) for name in shuffled(known)]
+
+
+def _sample(outline: Outline, index: Index) -> Sample:
+    cases = within(link(outline.plan(), _known(outline), index), characters=MINING)
     if not cases:
         remedy = "check that the corpus is about the table's events"
         raise InputError("no known row has a document", outline.events.path, remedy)
-    return events, Sample(outline, cases)
+    return Sample(outline, cases)
 
 
 def _modules(declarations: Sequence[Declaration]) -> tuple[str, ...]:
