@@ -49,7 +49,7 @@ def train(tokens: Tokens, parse: Syntax) -> None:
         return skim.score(weights, skim.embed(weights, seen, ids))
 
     sentences = np.unique(tokens.sentence[(tokens.passage >= 0) & ~tokens.shouting])
-    batches = list(skim.sentence_grids(tokens, sentences, BATCH))
+    batches = list(skim.sentence_grids(tokens.sentence_start, sentences, BATCH))
     taught = [grid for at, grid in enumerate(batches) if at % HELD_OUT]
     order = np.concatenate([random.permutation(len(taught)) for _ in range(EPOCHS)])
     optimiser = torch.optim.AdamW(weights.values(), RATE, weight_decay=0.05, fused=True)

@@ -5,10 +5,9 @@ en_core_web_md (Explosion, MIT) on English Wikinews (by its contributors, CC BY 
 that text in capitals, where spaCy itself is lost.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files
-from itertools import batched, chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,8 +27,8 @@ STRIDES = (1, 2, 4, 1)
 """How far to each side each layer looks."""
 REACH = 10
 """Heads that are farther than this from their word all count as this far."""
-_BATCH, _PIECE = 2048, 16
-"""Tokens that are scored together, and the batches in one piece of work."""
+_BATCH, _PIECE = 2048, 4096
+"""The tokens that are scored together, and the sentences in one piece of work."""
 _NAMED = ("tag", "relation", "label")
 
 Array = Any
@@ -45,6 +44,15 @@ class Scores(NamedTuple):
     opens: Array
     """Whether the token is the first of an entity."""
     head: Array
+
+
+class _Text(NamedTuple):
+    """All that a worker needs of some tokens."""
+
+    words: Floats
+    word: Ints
+    looks: Ints
+    sentence_start: Ints
 
 
 def skim(tokens: Tokens) -> Syntax:
@@ -73,21 +81,25 @@ def _best_choices(tokens: Tokens) -> State:
     weights = _weights()
     words = embed(weights, *word_inputs(tokens, vectors=weights["model"] == spacy_model.identity()))
     looks = look_ids(tokens, tokens.shouting)
-    sentences = np.flatnonzero(tokens.passage[tokens.sentence_start[:-1]] >= 0)
-    grids = list(sentence_grids(tokens, sentences, _BATCH))
-    pieces = batched(((tokens.word[grid], looks[grid]) for grid in grids), _PIECE, strict=False)
-    chosen = chain.from_iterable(tokens.workers.map(_choose, pieces, shared=words))
-    best = np.zeros((len(Scores._fields), len(tokens)), np.uint8)
-    for grid, choices in zip(grids, chosen, strict=True):
-        best[:, grid] = choices
+    starts = tokens.sentence_start
+    sentences = np.flatnonzero(tokens.passage[starts[:-1]] >= 0)
+    by_length = sentences[np.argsort(np.diff(starts)[sentences], kind="stable")]
+    pieces = (by_length[at : at + _PIECE] for at in range(0, len(by_length), _PIECE))
+    text = _Text(words, tokens.word, looks, starts)
+    best = np.zeros((len(Scores._fields), len(tokens)), np.uint8)  # No sentence is longer.
+    for places, choices in tokens.workers.map(_choose, pieces, shared=text):
+        best[:, places] = choices
     return dict(zip(Scores._fields, best, strict=True))
 
 
-def _choose(words: Floats, batches: Iterable[tuple[Ints, Ints]]) -> list[Ints]:
-    """A choice fits in a byte, since no sentence is longer."""
-    weights = _weights()
-    found = (score(weights, words[word] + weights["table"][look]) for word, look in batches)
-    return [np.array([each.argmax(axis=-1) for each in scores], np.uint8) for scores in found]
+def _choose(text: _Text, sentences: Ints) -> tuple[Ints, Ints]:
+    """The sentences' tokens, and the best of each kind of choice for them."""
+    weights, places, choices = _weights(), [], []
+    for grid in sentence_grids(text.sentence_start, sentences, _BATCH):
+        found = score(weights, text.words[text.word[grid]] + weights["table"][text.looks[grid]])
+        places.append(grid.ravel())
+        choices.append([scores.argmax(axis=-1).ravel() for scores in found])
+    return np.concatenate(places), np.hstack(choices).astype(np.uint8)
 
 
 def word_inputs(tokens: Tokens, *, vectors: bool) -> tuple[Floats, Ints]:
@@ -105,9 +117,9 @@ def look_ids(tokens: Tokens, shouting: Flags) -> Ints:
     return np.asarray((shape % BUCKETS + glued) % BUCKETS, np.int32)
 
 
-def sentence_grids(tokens: Tokens, sentences: Ints, size: int) -> Iterator[Ints]:
+def sentence_grids(starts: Ints, sentences: Ints, size: int) -> Iterator[Ints]:
     """Batches of about `size` tokens, a row a sentence. Equal lengths make padding needless."""
-    first, length = tokens.sentence_start[sentences], np.diff(tokens.sentence_start)[sentences]
+    first, length = starts[sentences], starts[sentences + 1] - starts[sentences]
     order = np.argsort(length, kind="stable")
     places = places_in_runs(run_starts(length[order]))
     for batch in np.split(order, np.flatnonzero(places % (size // length[order]) == 0))[1:]:
