@@ -14,7 +14,8 @@ type Ints = NDArray[np.integer[Any]]
 def run_starts(*columns: NDArray[Any]) -> Flags:
     """Which rows differ from the row before, in any of the columns."""
     starts = np.ones(len(columns[0]), bool)
-    starts[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+    changes: list[Flags] = [column[1:] != column[:-1] for column in columns]
+    starts[1:] = np.any(changes, axis=0)
     return starts
 
 

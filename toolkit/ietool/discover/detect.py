@@ -115,10 +115,11 @@ def _unlisted_reports(known: csr_array, owner: Ints, pool: csr_array) -> Flags:
     share, likeness, typical = background().share, [], np.zeros(pool.shape[0])
     for half in (owner % 2 == 0, owner % 2 == 1):
         terms, counts = np.unique(known[half].indices, return_counts=True)
-        rate = (counts - 1) / half.sum()
         # In one expression, NumPy's overloads take mypy minutes.
-        lift: Floats = np.maximum(rate / share[terms], 1)
-        worth: Floats = np.sqrt(rate) * np.log(lift)
+        rate: Floats = (counts - 1) / int(half.sum())
+        usual: Floats = share[terms]
+        lift: Floats = rate / usual
+        worth: Floats = np.sqrt(rate) * np.log(lift.clip(min=1))
         weights = np.append(worth, 0)
         likeness.append(_table(known[~half], terms) @ weights)
         typical += _table(pool, terms) @ weights / 2

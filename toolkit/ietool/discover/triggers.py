@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ietool.arrays import Flags, Ints
+from ietool.arrays import Flags, Ints, distinct
 from ietool.discover.sketch import OPENING
 from ietool.features.background import background
 from ietool.features.terms import TERMS, stem_terms
@@ -30,16 +30,17 @@ def learn_triggers(tokens: Tokens, owner: Ints, events: Sequence[Event]) -> list
     plain = tokens.where(str.islower) & ~tokens.among(WEEKDAYS) & (terms > 0)
     stating = np.isin(tokens.sentence, tokens.sentence[_values(tokens, event, events)])
     used = np.flatnonzero(plain & stating)
-    (distinct, counts), (_, reports) = (
-        np.unique(np.unique(unit[used] * TERMS + terms[used]) % TERMS, return_counts=True)
+    (seen, counts), (_, reports) = (
+        np.unique(distinct(unit[used] * TERMS + terms[used]) % TERMS, return_counts=True)
         for unit in (event, tokens.case.astype(np.int64))
     )
     share = reports / len(owner)
-    lift = share / background().share[distinct]
+    lift = share / background().share[seen]
     good = (counts >= 3) & (share >= 0.03) & (lift >= _LIFT)
-    best = distinct[good][np.argsort(-(share * np.log(lift))[good], kind="stable")[:MOST]]
-    commonest = (np.bincount(tokens.word[used[terms[used] == term]]).argmax() for term in best)
-    return [tokens.folded_words[word] for word in commonest]
+    best = seen[good][np.argsort(-(share * np.log(lift))[good], kind="stable")[:MOST]]
+    words: Ints = tokens.word[used]
+    forms: list[Ints] = [words[terms[used] == term] for term in best.tolist()]
+    return [tokens.folded_words[np.bincount(some).argmax()] for some in forms]
 
 
 def _values(tokens: Tokens, event: Ints, events: Sequence[Event]) -> Flags:

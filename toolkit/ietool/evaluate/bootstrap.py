@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ietool.arrays import Floats
+from ietool.arrays import Floats, Ints
 from ietool.results import Evaluation, Tally
 
 TRIALS = 10_000
@@ -29,6 +29,7 @@ def _resampled(evaluations: list[Evaluation], trials: int) -> Floats:
     total = np.array([[float(t.guessed + t.known) for t in row] for row in tallies])
     random, even, scores = np.random.default_rng(0), np.full(len(events), 1 / len(events)), []
     for done in range(0, trials, _AT_ONCE):
-        draws = random.multinomial(len(events), even, min(_AT_ONCE, trials - done)).T
-        scores.append(right @ draws / np.maximum(total @ draws, 1))
+        draws: Ints = random.multinomial(len(events), even, min(_AT_ONCE, trials - done)).T
+        size: Floats = total @ draws
+        scores.append(right @ draws / size.clip(min=1))
     return np.hstack(scores)

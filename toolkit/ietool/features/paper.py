@@ -88,4 +88,5 @@ def _bags(name: str, mentions: Mentions, places: Ints) -> Iterator[Feature]:
 
 
 def _outside(mentions: Mentions, places: Ints) -> Ints:
-    return np.asarray((places < mentions.start[:, None]) | (places >= mentions.end[:, None]))
+    start, end = mentions.start[:, None], mentions.end[:, None]
+    return np.asarray((places < start) | (places >= end))

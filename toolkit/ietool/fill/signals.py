@@ -72,6 +72,7 @@ def _rivals(
     value = np.array([keys.setdefault((o.case, o.value.key), len(keys)) for o in options])
     claims = np.zeros((len(keys), shape[1]))
     claims[value, slot] = confidence
+    serious: Floats = np.where(confidence > 0.05, np.nan_to_num(number), np.nan)
     return [
         rank,
         confidence - np.where(rank > 0, best[cell], runner_up[cell]),
@@ -79,26 +80,19 @@ def _rivals(
         np.where(np.isnan(number), np.nan, below.round(4)),
         number - leader[cell],
         number / np.maximum(leader[cell], 1),
-        *(
-            number
-            / np.maximum(
-                sign
-                * highest(
-                    cell,
-                    np.where(confidence > 0.05, sign * np.nan_to_num(number), -np.inf),
-                    size,
-                    -1e30,
-                )[cell],
-                1,
-            )
-            for sign in (1, -1)
-        ),
+        *(number / _extreme(cell, serious, sign).clip(min=1) for sign in (1, -1)),
         (claims[value].sum(axis=1) - confidence).round(4),
         *_overlaps(options, cell),
         *total.reshape(shape)[case].T,
         *leader.reshape(shape)[case].T,
         *(number[:, None] - leader.reshape(shape)[case]).T,
     ]
+
+
+def _extreme(cell: Ints, numbers: Floats, sign: int) -> Floats:
+    """By option: the largest number in its cell, or the smallest if `sign` is -1."""
+    signed: Floats = np.where(np.isnan(numbers), -np.inf, sign * numbers)
+    return sign * highest(cell, signed, int(cell.max()) + 1, -1e30)[cell]
 
 
 def _in_table(options: list[Option], mentions: Mentions) -> list[Flags]:
