@@ -99,7 +99,7 @@ class Extractor:
                 meanwhile.submit(tokens.once, skim)  # A failure is left for learning to meet.
             mentions = extractor.mentions(tokens, parser)
             matches = match(mentions, [case.event for case in taught])
-        return extractor, Lesson(mentions, matches, parser, tokens.workers)
+        return extractor, Lesson(mentions, matches, parser)
 
     @staticmethod
     def train(

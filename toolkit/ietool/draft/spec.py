@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ielang.modules import SUFFIX
-from ielang.plan import CorpusSource, TableSource
+from ielang.plan import CorpusSource, Plan, TableSource
 from ietool.draft.columns import Column, has_splits, read_columns, slot_name
 from ietool.draft.constraints import constraints
 from ietool.draft.links import Link, named_link, survey
@@ -89,7 +89,7 @@ def draft(outline: Outline, table: Table, index: Index, progress: Progress = sil
     slots = [declaration for declaration in declarations if not declaration.key]
     remarks = (
         *triggers(wide),
-        *constraints(slots, _known(outline), wide),
+        *constraints(slots, _known(outline.plan()), wide),
         *implications(slots, wide),
         *(Remark(f"`{header}` is left out: {reason}.") for header, reason in left_out.items()),
     )
@@ -134,16 +134,17 @@ def _declaring(outline: Outline, declarations: Sequence[Declaration]) -> Outline
     return replace(outline, declarations=tuple(sorted(declarations, key=lambda d: not d.key)))
 
 
-def _known(outline: Outline) -> list[Event]:
+def _known(plan: Plan) -> list[Event]:
     """The known rows, as a run with the types declared so far would read them."""
-    rows = read_events(outline.plan())
+    rows = read_events(plan)
     splits = any(row.split for row in rows)
     known = {row.id: row for row in rows if not splits or row.split in ("train", "dev")}
     return [with_keys(known[name]) for name in shuffled(known)]
 
 
 def _sample(outline: Outline, index: Index) -> Sample:
-    cases = within(link(outline.plan(), _known(outline), index), characters=MINING)
+    plan = outline.plan()
+    cases = within(link(plan, _known(plan), index), characters=MINING)
     if not cases:
         remedy = "check that the corpus is about the table's events"
         raise InputError("no known row has a document", outline.events.path, remedy)

@@ -1,7 +1,7 @@
-"""Keeps one name out of two slots that never share one in the table, such as buyer and seller."""
+"""Keeps one name out of two slots that never share one in the table."""
 
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import combinations
 
 from ielang.plan import Slot
 from ietool.fill.pool import Field, strongest_first
@@ -22,12 +22,13 @@ def learn_exclusions(lesson: Lesson) -> Exclusions:
     """Only slots of a like type count, since a town may well have the name of its region."""
     slots = lesson.mentions.schema.slots
     exclusions: list[list[int]] = [[] for _ in slots]
-    for first, second in permutations(range(len(slots)), 2):
+    for first, second in combinations(range(len(slots)), 2):
         if _alike(slots[first], slots[second]):
             both = ((_names(row[first]), _names(row[second])) for row in lesson.matches.cells)
             shared = [bool(ours & theirs) for ours, theirs in both if ours and theirs]
             if (sum(shared) + 1) / (len(shared) + 2) <= RARE:
                 exclusions[first].append(second)
+                exclusions[second].append(first)
     return exclusions
 
 

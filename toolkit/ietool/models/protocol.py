@@ -1,6 +1,6 @@
 """What a model is. One is built as `Model(groups, **parameters)`, given its feature groups."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
 from ietool.arrays import Floats
@@ -18,7 +18,10 @@ class Lesson:
     mentions: Mentions
     matches: Matches
     parser: Parser
-    workers: Workers = field(default_factory=lambda: Workers(1))
+
+    @property
+    def workers(self) -> Workers:
+        return self.mentions.tokens.workers
 
 
 class Model(Protocol):

@@ -39,13 +39,13 @@ def with_internal(event: Event, schema: Schema) -> Event:
 def with_nothing_counted(events: Sequence[Event], schema: Schema) -> list[Event]:
     """Where a count is zero, a blank in a column that depends on it says that there is none."""
     none: list[dict[str, Cell]] = [{} for _ in events]
+    filled = {slot.name: [bool(e.cells.get(slot.name)) for e in events] for slot in schema.slots}
     for count in schema.slots:
         zero = [event.cells.get(count.name) == (("0",),) for event in events]
-        for slot in schema.slots if any(zero) else ():
-            given = [bool(event.cells.get(slot.name)) for event in events]
+        for name, given in filled.items() if any(zero) else ():
             if RARER * (sum(compress(given, zero)) + 1) <= sum(zero) * fmean(given):
                 for cells in compress(none, zero):
-                    cells[slot.name] = ()
+                    cells[name] = ()
     return [replace(e, cells=cells | e.cells) for e, cells in zip(events, none, strict=True)]
 
 
