@@ -17,7 +17,7 @@ STORY = (
 
 @pytest.fixture
 def cases(tmp_path):
-    def cases(spec, table, documents, **options):
+    def cases(spec, table, documents, without=None, **options):
         records = (
             {"id": name} | (document if isinstance(document, dict) else {"text": document})
             for name, document in documents.items()
@@ -27,7 +27,8 @@ def cases(tmp_path):
         head = 'domain d\nevents "table.csv"\ncorpus "news.jsonl"\nslot dead : count\n'
         plan = compile_text(head + spec, tmp_path / "spec.ie")
         with Index.open(tmp_path / "cache", plan.corpus) as index:
-            found = link(plan, read_events(plan, keys_only=True), index, **options)
+            events = read_events(plan, keys_only=True)
+            found = link(plan, [e for e in events if e.id != without], index, **options)
             return {case.event.id: case.excerpts for case in found}
 
     return cases
@@ -66,8 +67,11 @@ def test_a_code_with_a_point_is_still_sought_as_written(cases):
 
 def test_an_id_that_a_spreadsheet_wrote_as_a_number(cases):
     documents = {"a": {"text": "A", "event": 1492}, "b": {"text": "B", "event": 2301}}
-    found = cases("documents by event", 'id,dead\n"1,492",1\n2.301,2\n2301,3\n', documents)
+    table = 'id,dead\n"1,492",1\n2.301,2\n2301,3\n'
+    found = cases("documents by event", table, documents)
     assert ids(found) == {"1,492": ["a"], "2.301": [], "2301": ["b"]}
+    other_split = cases("documents by event", table, documents, without="2301")
+    assert ids(other_split) == {"1,492": ["a"], "2.301": []}
 
 
 def test_by_file_name(cases):

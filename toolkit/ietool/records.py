@@ -34,6 +34,8 @@ class Event:
     """The documents that the row names, for `documents listed in`."""
     place: str = ""
     """`file:line`, for messages."""
+    digits: str = ""
+    """The id as it was before a spreadsheet made it `1,492`, unless that is another row's."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast, get_args
@@ -9,6 +10,7 @@ from typing import cast, get_args
 from ielang.plan import Plan, Query, Slot
 from ietool.errors import InputError
 from ietool.read.cells import is_blank, join_cell, read_columns, split_cell
+from ietool.read.numbers import ungrouped
 from ietool.read.tables import Row, Table, read_table
 from ietool.records import Cell, Event, Split
 
@@ -62,7 +64,7 @@ def read_events(plan: Plan, *, keys_only: bool = False) -> list[Event]:
             place=table.place(row),
         )
         events.append(event if event.id else replace(event, id=_derived_id(event, plan, row)))
-    return _sorted(events, table, has_ids=id_at is not None)
+    return _with_digits(_sorted(events, table, has_ids=id_at is not None))
 
 
 def plain_id(text: str) -> str:
@@ -116,6 +118,15 @@ def _derived_id(event: Event, plan: Plan, row: Row) -> str:
     # Rows that share their documents, or find none, differ only in their other cells.
     basis = sorted(event.listed) or (given if any(given) else known or sorted(row.cells))
     return f"event-{hashlib.sha256(repr(basis).encode()).hexdigest()[:10]}"
+
+
+def _with_digits(events: list[Event]) -> list[Event]:
+    spellings = [ungrouped(event.id) for event in events]
+    claims = Counter(spellings)
+    return [
+        replace(event, digits=digits) if digits != event.id and claims[digits] == 1 else event
+        for event, digits in zip(events, spellings, strict=True)
+    ]
 
 
 def _sorted(events: list[Event], table: Table, *, has_ids: bool) -> list[Event]:

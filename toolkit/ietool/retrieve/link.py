@@ -12,7 +12,6 @@ from ielang.plan import Plan, Query
 from ietool.errors import InputError
 from ietool.read.events import plain_id
 from ietool.read.headers import suggest
-from ietool.read.numbers import ungrouped
 from ietool.records import Case, Document, Event, Excerpt
 from ietool.retrieve.copies import originals
 from ietool.retrieve.index import Index
@@ -61,11 +60,10 @@ def _links(search: Search, events: Sequence[Event]) -> Iterator[tuple[Event, str
     documents, index = search.plan.documents, search.index
     if documents.mode == "by":
         _check_field(documents.field, index)
-        ids = {event.id for event in events}
         for event in events:
             names = index.having(documents.field, event.id)
-            if not names and (digits := ungrouped(event.id)) not in ids:
-                names = index.having(documents.field, digits)
+            if not names and event.digits:
+                names = index.having(documents.field, event.digits)
             yield from ((event, name, ()) for name in names)
     elif documents.mode == "listed":
         listing = _Listing(index)
