@@ -37,6 +37,8 @@ class Descriptor:
     """For a model: its default feature groups."""
     suffixes: tuple[str, ...] = ()
     """For a reader: the file endings that it reads, such as `.jsonl`."""
+    reserved: bool = True
+    """For a value type: if false, a spec's own type of this name takes its place."""
 
     def with_defaults(self) -> Choice:
         return Choice(self.name, {p.name: p.default for p in self.parameters})

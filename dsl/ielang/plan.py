@@ -56,6 +56,8 @@ class Slot:
     """`gazetteer`, or the path of a table of entities."""
     alias_pairs: tuple[tuple[str, str], ...] = ()
     alias_rules: tuple[AliasRule, ...] = ()
+    scale: float = 1.0
+    """What the bare numbers in its column are multiplied by."""
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from ielang.unions import Types
 _RESERVED = {"id": "identifies each row", "split": "marks rows as train, dev or test"}
 _KEY_OPTIONS = ("column", "many", "link")
 _THRESHOLD = Parameter("threshold", 0.5, minimum=0, maximum=1)
+_SCALE = Parameter("scale", 1000.0, minimum=1e-06, maximum=1e12)
 _COUNT = re.compile(
     r"[^-0-9.]*[0-9][0-9, ]*(\.0*)?(\+|[^0-9.].*)?|.*(illion|teen|ty|dozen|hundred|thousand)"
     r"|.*\b(no|none|zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|both)",
@@ -81,6 +82,13 @@ def _setting(option: syntax.Option, column: Column, scope: Scope, types: Types) 
             return {keyword: check_value(value, column, scope, types)}
         case "threshold":
             return {keyword: read_argument(value, _THRESHOLD, scope.report)}
+        case "scale":
+            # Their results name a unit, so that they are not scaled again if read as a table.
+            if union.sound and not (union.has("money") or union.has("quantity")):
+                message = f"`{column.name.text}` is neither money nor a quantity, so has no scale"
+                remedy = "remove it, and multiply the column in the table"
+                scope.report.add(Code.WRONG_TYPE, option.span, message, remedy)
+            return {keyword: read_argument(value, _SCALE, scope.report)}
         case "link" if value.kind == "string":
             scope.texts([value])
             return {keyword: str(value.path)}

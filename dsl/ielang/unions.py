@@ -46,7 +46,12 @@ def nameable_types(catalogue: Catalogue) -> dict[str, Descriptor]:
 class Types:
     def __init__(self, scope: Scope) -> None:
         self.scope, self.report = scope, scope.report
-        self.labels, self.built_in = scope.catalogue.entity_labels, nameable_types(scope.catalogue)
+        self.labels = scope.catalogue.entity_labels
+        self.built_in = {
+            name: entry
+            for name, entry in nameable_types(scope.catalogue).items()
+            if entry.reserved or name not in scope.spec.types
+        }
         self.names = dict.fromkeys((*scope.spec.types, *self.built_in, *self.labels))
         self._resolved: dict[Sequence[syntax.Member], Union] = {}
         self._open: list[str] = []

@@ -115,6 +115,28 @@ def test_a_total_of_small_counts_gets_a_slot_if_the_text_states_it(fires, drafte
     assert [c.text for c in plan.constraints] == ["total = pumps + ladders"] * stated
 
 
+def test_times_scaled_numbers_and_fixed_forms(fires, drafted):
+    rows, documents = fires()
+    for number, (row, document) in enumerate(zip(rows, documents, strict=True)):
+        hour, minute = 1 + number % 11, number % 50 + 10
+        row["alarm"], row["out"] = f"{hour + 12}:{minute}", round((hour + 0.5) / 24, 12)
+        row["lap"] = f"{hour}:{minute}:{69 - minute}"
+        row["loss"], row["saved"] = row["loss"] / 1000, (number + 11) / 100
+        row["chief"] = ", ".join(row["chief"].split()[::-1])
+        row["contact"] = f"desk{number}@example.org"
+        document["text"] += (
+            f" The alarm rang at {hour}.{minute}pm. It was out by {hour}:30 a.m. Pumps ran for "
+            f"{row['lap']}. Crews saved {number + 11} percent. Write to {row['contact']}."
+        )
+    keep = ["id", "split", "alarm", "out", "lap", "loss", "saved", "chief", "contact"]
+    plan = drafted(rows, documents, keep)[1]
+    alarm, out, lap, loss, saved, chief, contact = (slot.type[0] for slot in plan.slots)
+    assert (alarm.name, out.name, lap.name) == ("time", "time", "pattern")
+    assert (loss.parameters, saved.parameters["unit"]) == ({"currency": "EUR"}, "%")
+    assert {s.name: s.scale for s in plan.slots if s.scale != 1} == {"loss": 1000, "saved": 100}
+    assert (chief.parameters["label"], contact.name) == ("PERSON", "pattern")
+
+
 def test_a_column_that_lists_documents(fires, drafted):
     rows, documents = fires()
     for row, document in zip(rows, documents, strict=True):

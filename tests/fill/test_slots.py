@@ -134,3 +134,10 @@ def test_a_town_gives_its_country_and_says_so(fill):
     event = fill('slot country : place(country)\nprefer country : "near" @', "It fell near Sochi.")
     (answer,) = event.slots["country"]
     assert (answer.value, answer.source, answer.evidence[0].text) == ("Russia", "derived", "Sochi")
+
+
+def test_the_table_teaches_which_of_two_clocks_it_keeps(values):
+    text = "The tremor struck at {}:{} p.m. local time ({:02}:{} UTC), and was felt widely."
+    times = [(1 + at % 11, 10 + at) for at in range(24)]
+    known = [(text.format(h, m, h + 3, m), {"at": f"{h + 3}:{m}"}) for h, m in times]
+    assert values("slot at : time", text.format(4, 55, 7, 55), known=known) == {"at": "07:55"}

@@ -186,3 +186,8 @@ def test_the_parameters_of_a_plugin(tmp_path):
     finally:
         del offer.catalogue.types["mine"]
     assert choice.parameters == {"tags": ("x", "y"), "on": True, "file": str(tmp_path / "f.txt")}
+
+
+def test_a_spec_may_have_its_own_type_named_time():
+    assert compile_text("slot at : time").slots[0].type == (Choice("time"),)
+    assert compile_text("type time = code\nslot at : time").slots[0].type == (Choice("code"),)

@@ -67,6 +67,22 @@ def test_typed_text_does_not_settle_a_spreadsheets_numbers(read):
     assert event.cells["depth"] == (("1.002",),)
 
 
+@pytest.mark.parametrize(
+    ("cell", "meant"),
+    [
+        ("8.2", "8200000"),
+        ('"$1,200"', "$1200000000"),
+        ("about .5", "about 500000"),
+        ("10-20", "10000000-20000000"),
+        ("$3 billion", "$3 billion"),
+        ("8200000 USD", "8200000 USD"),
+    ],
+)
+def test_a_column_of_millions(read, cell, meant):
+    spec = "domain d\ndocuments by id\nslot scale : money { scale 1000000 }"
+    assert read(f"id,scale\na,{cell}\n", spec=spec)[0].cells["scale"] == ((meant,),)
+
+
 def test_a_clean_table(read):
     oslo, lodz = read(CLEAN)
     assert (lodz.id, lodz.keys) == ("967", {"flight_number": "967"})

@@ -1,10 +1,12 @@
 """Corrections, from the review sheet that is written to the results of the runs after it."""
 
 import re
+from dataclasses import replace
 
 import pytest
 import xlsxwriter
 
+from ielang.plan import Choice, Slot
 from ietool.errors import InputError
 from ietool.fill.corrections import Corrections
 from ietool.results import Answer
@@ -126,6 +128,16 @@ def test_a_plain_file_gives_whole_cells(desk):
         "e1": {"victims": (("Bo Chan", "Chan"),), "site": ()},
         "e2": {"fatalities": (("154",),)},
     }
+
+
+def test_a_corrected_time_is_printed_as_times_are(desk):
+    at = Slot("at", (Choice("time"),), "at")
+    desk.plan = replace(desk.plan, slots=(*desk.plan.slots, at))
+    desk.name_corrections("fixes.csv", "id,slot,value\ne1,at,3:45 pm\n")
+    assert Corrections.read(desk.plan).cells == {"e1": {"at": (("15:45",),)}}
+    desk.name_corrections("fixes.csv", "id,slot,value\ne1,at,teatime\n")
+    with pytest.raises(InputError, match=r"(?s)fixes.csv:2.*such as 15:45"):
+        Corrections.read(desk.plan)
 
 
 def test_values_without_a_verdict_are_reported_where_overtyping_cannot_be_seen(desk):

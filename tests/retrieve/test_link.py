@@ -74,6 +74,11 @@ def test_an_id_that_a_spreadsheet_wrote_as_a_number(cases):
     assert ids(other_split) == {"1,492": ["a"], "2.301": []}
 
 
+def test_a_person_whose_surname_stands_first(cases):
+    documents = {"a": "Ann Lee was hurt.", "b": "Ann Leeds was not."}
+    assert ids(cases("key who : PERSON", 'id,who\n1,"Lee, Ann"\n', documents)) == {"1": ["a"]}
+
+
 def test_by_file_name(cases):
     found = cases("documents by id", "id\ne1\n", {"e1.txt": "A", "e1/b.txt": "B", "e2.txt": "C"})
     assert ids(found) == {"e1": ["e1.txt", "e1/b.txt"]}

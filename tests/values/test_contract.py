@@ -19,6 +19,7 @@ TYPES = [
         "count\nuse std.numbers",
         "number",
         "date",
+        "time",
         "money",
         "quantity(mph)",
         "quantity(degC)",
@@ -37,7 +38,8 @@ PIECES = [
     several third may May Sept Tuesday last next year month days ago later yesterday 0 00 1 5 10 31
     99 1,200 1.5 0000 9999 2015-03-24 24/3/15 1.2.3 ٤٥ ９ ½ ① ² 1e999 US A Rs € £ % ° per knots mb
     degrees minus Łódź İ ß ǅ 東京 😀 [1] † 's Inc. U.S. 000 1,5 3/4 M6 k m quarter or ' 01
-    week earlier before today USD won cent sq km² ft in hour F""".split(),
+    week earlier before today USD won cent sq km² ft in hour F 3:45
+    24:00 pm a.m. noon o'clock UTC h30 morning""".split(),
     *'-–−/.,:()+$"\0\u0301\u200b\u00ad\ud800',
     "9" * 400,
 ]

@@ -18,6 +18,7 @@ VALUE_TYPES = [
         ordered=True,
     ),
     Descriptor("date", "ietool.values.date:Date", "A day, a month or a year.", ordered=True),
+    Descriptor("time", "ietool.values.clock:Time", "A time of day.", ordered=True, reserved=False),
     Descriptor(
         "money",
         "ietool.values.money:Money",

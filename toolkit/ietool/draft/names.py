@@ -1,5 +1,6 @@
 """Chooses the type and the aliases of a column of names, by what finds them in the text."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,6 +23,12 @@ WORTHWHILE = 0.03
 _PLACES = ("GPE", "LOC", "FAC")
 _NAMES = ("PERSON", "ORG", "PRODUCT", "EVENT", "NORP", "WORK_OF_ART", "LAW", "LANGUAGE")
 _AREAS = {"region": 1, "country": 2}
+_FORMS = {
+    "e-mail addresses": r"[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+",
+    "telephone numbers": r"(\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}",
+    "durations": r"\d+(:\d\d){1,2}(\.\d+)?",
+    "version numbers": r"\d+\.\d\d?(\.\d+)+",
+}
 
 
 def with_cardinality(column: Column, guess: Declaration) -> Declaration:
@@ -38,6 +45,14 @@ def with_cardinality(column: Column, guess: Declaration) -> Declaration:
     if len(several) < LISTS * sum(map(bool, column.cells)):
         return guess.noting("A few cells hold several: `many` would seek them all.")
     return replace(guess, many=True)
+
+
+def formal_type(column: Column, guess: Declaration) -> Declaration | None:
+    """A pattern, for values that have a fixed form but are neither names nor codes."""
+    for what, form in _FORMS.items():
+        if sum(bool(re.fullmatch(form, text)) for text in column.texts) > 0.7 * len(column.texts):
+            return replace(guess, type=f"/{form}/").noting(f"The cells are {what}.")
+    return None
 
 
 def name_type(column: Column, guess: Declaration, sample: Sample) -> Declaration:
@@ -106,6 +121,10 @@ def _alias_rules(column: Column, declaration: Declaration) -> Iterator[str]:
 
 def _entity(column: Column, guess: Declaration, sample: Sample) -> str:
     names = sample.trial(replace(guess, type="ORG"))
+    if 2 * sum("," in text for text in column.texts) > len(column.texts):
+        people = sample.trial(replace(guess, type="PERSON"))  # It reads "Lee, Ann".
+        if people.lift > names.lift + 0.1:
+            return "PERSON"
     labels = sample.labels(names.hits)
     label = max(("ORG", *_NAMES), key=labels.__getitem__)
     places = sum(labels[each] for each in _PLACES)

@@ -12,6 +12,7 @@ from ietool.draft.columns import Column, is_date, shape_of
 from ietool.draft.outline import Declaration
 from ietool.draft.sample import Sample, Trial, spread
 from ietool.errors import InputError
+from ietool.read.cells import rescaled
 from ietool.text.english import FUNCTION_WORDS, MONTHS, SCALES
 from ietool.text.quoting import quote
 from ietool.values.numbers import plain_number
@@ -21,6 +22,8 @@ DIGITS = r"/\d+/"
 NEARLY = 0.7
 """A type with a unit is taken if it finds this share of what bare numbers find."""
 _SCALES = frozenset({"", "k", "m", "b", *SCALES})
+_MONEY_SCALES = (10**3, 10**6, 10**9)
+_SHARE = re.compile(r"0([.,]\d+)?|1")
 
 
 def first_guess(column: Column) -> Declaration:
@@ -37,10 +40,24 @@ def first_guess(column: Column) -> Declaration:
     return Declaration(column.name, column.header, types.get(column.shape, "phrase"))
 
 
+def time_type(column: Column, guess: Declaration, sample: Sample) -> Declaration | None:
+    """None, unless the cells are times of day. Bare figures are so only if the text says so."""
+    time, texts = replace(guess, type="time"), spread(column.texts, 100)
+    read = sample.slot_type(time).read
+    if sum(len(text) < 16 and bool(read(text)) for text in texts) < 0.9 * len(texts):
+        return None
+    if column.shape in ("whole", "decimal", "code"):
+        return time if sample.trial(time).lift >= max(sample.trial(guess).lift, 0.1) else None
+    # A lap's time looks the same, but then the text has its seconds too.
+    copied, seconds = sample.copied(column.name), all(text.count(":") == 2 for text in texts)
+    return None if seconds and 2 * sum(copied) > len(copied) else time
+
+
 def numeric_type(column: Column, guess: Declaration, sample: Sample) -> Declaration | None:
     """None, if the values turn out to be names that have numbers in them."""
     if column.shape == "amount":
-        return _written_amount(column, guess, sample)
+        written = _written_amount(column, guess, sample)
+        return written and _with_scale(written, sample)
     whole = column.shape == "whole"
     figures = sample.trial(replace(guess, type=DIGITS if whole else "number"))
     plain = sample.trial(guess) if whole else figures
@@ -67,8 +84,11 @@ def _measures(
     """What bare numbers may stand for, going by the header and by the words beside them."""
     if all(map(is_date, column.texts)):  # Years, or days that have lost their format.
         yield replace(guess, type="date")
-    if currency := _currency_in_text(guess, sample):
-        yield replace(guess, type=_money(currency))
+    for scale in (1, *_MONEY_SCALES):
+        if currency := _currency_in_text(guess, sample, scale):
+            yield _scaled(replace(guess, type=_money(currency)), scale)
+    if all(_SHARE.fullmatch(text) for text in column.texts):  # As a spreadsheet keeps 5%.
+        yield _scaled(replace(guess, type='quantity("%")'), 100)
     tokens = sample.tokens
     beside = Counter(
         _unit_of(tokens.text[tokens.end[hit.end - 1] :][:20]) for hit in figures.hits
@@ -77,6 +97,21 @@ def _measures(
     for unit in dict.fromkeys([*heading, *(unit for unit, times in beside if times > 1)]):
         if quantity := _quantity(guess, unit, sample):
             yield quantity
+
+
+def _scaled(found: Declaration, scale: int) -> Declaration:
+    if scale == 1:
+        return found
+    note = f"The text has {scale:,} times the number in the cell."
+    return replace(found.noting(note), options=(f"scale {scale}",))
+
+
+def _with_scale(found: Declaration, sample: Sample) -> Declaration:
+    """A column of millions may have a currency's sign in each cell."""
+    scales = (1, *_MONEY_SCALES) if found.type.startswith("money") else (1,)
+    lifts = {scale: sample.trial(_scaled(found, scale)).lift for scale in scales}
+    best = max(lifts, key=lifts.__getitem__)
+    return _scaled(found, best) if lifts[best] > lifts[1] + 0.1 else found
 
 
 def _written_amount(column: Column, guess: Declaration, sample: Sample) -> Declaration | None:
@@ -140,9 +175,9 @@ def _quantity(guess: Declaration, unit: str, sample: Sample) -> Declaration | No
     return quantity
 
 
-def _currency_in_text(guess: Declaration, sample: Sample) -> str | None:
+def _currency_in_text(guess: Declaration, sample: Sample, scale: int = 1) -> str | None:
     money = sample.slot_type(replace(guess, type="money"))
-    texts = (names[0] for cell in sample.cells(guess.name) for names in cell)
+    texts = (names[0] for cell in sample.cells(guess.name) for names in rescaled(cell, scale))
     amounts = {value.number for text in texts if (value := money.read(text))}
     candidates = money.propose(sample.tokens)
     currencies = Counter(found.kind for found in candidates if found.value.number in amounts)

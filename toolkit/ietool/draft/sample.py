@@ -10,6 +10,7 @@ import numpy as np
 from ietool.draft.columns import is_date
 from ietool.draft.outline import Declaration, Outline, Remark
 from ietool.mentions.schema import known_names
+from ietool.read.cells import rescaled
 from ietool.read.dates import read_date
 from ietool.records import Case, Cell, Document
 from ietool.retrieve.phrases import Haystack
@@ -64,7 +65,8 @@ class Sample:
         known, by_chance, hits = 0, 0, list[Candidate]()
         for number, cell in enumerate(self.cells(declaration.name) if cells is None else cells):
             if cell and cell != (("0",),):
-                wanted = KnownCell(_dated(cell) if declaration.type == "date" else cell, slot_type)
+                meant = _dated(cell) if declaration.type == "date" else cell
+                wanted = KnownCell(rescaled(meant, slot_type.slot.scale), slot_type)
                 known += wanted.size
                 hits += _found(wanted, candidates[number])
                 by_chance += len(_found(wanted, candidates[number - 1])) if number else 0

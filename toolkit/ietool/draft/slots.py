@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ietool.draft.columns import Column
-from ietool.draft.names import name_type, with_aliases, with_cardinality
-from ietool.draft.numeric import numeric_type
+from ietool.draft.names import formal_type, name_type, with_aliases, with_cardinality
+from ietool.draft.numeric import numeric_type, time_type
 from ietool.draft.outline import Declaration
 from ietool.draft.sample import Sample, Trial
 from ietool.text.words import name_key
@@ -22,13 +22,13 @@ def declare(column: Column, guess: Declaration, sample: Sample, *, splits: bool)
         return replace(guess, type=_for_key(typed), many=typed.many)
     if _is_title(column, sample):
         note = "The documents have this as their title, so it names the event and is not filled."
-        return replace(typed, type=_for_key(typed), key=True, aliases=(), notes=(note,))
+        return replace(typed, type=_for_key(typed), key=True, options=(), aliases=(), notes=(note,))
     trial = sample.trial(typed)
     typed = replace(typed, notes=(_summary(column, trial), *typed.notes))
     # With no splits, the blank cells are the very ones that are to be filled.
     if splits and _blank_means_none(column, sample.copied(column.name)):
         note = "Nearly every value is in the text, so a blank is taken to mean that there is none."
-        return replace(typed.noting(note), options=("blank means none",))
+        return replace(typed.noting(note), options=(*typed.options, "blank means none"))
     if typed.type == "count" and _silence_means_zero(column, trial):
         note = "Zero is common and other counts are stated, so silence is taken to mean zero."
         typed = replace(typed.noting(note), options=("default 0",))
@@ -49,6 +49,8 @@ def is_label(column: Column, declaration: Declaration, sample: Sample) -> bool:
 def _typed(column: Column, guess: Declaration, sample: Sample) -> Declaration:
     if column.shape == "date":
         return guess
+    if formal := time_type(column, guess, sample) or formal_type(column, guess):
+        return with_cardinality(column, formal)
     if column.shape not in ("name", "code") and (number := numeric_type(column, guess, sample)):
         return number
     guess = with_cardinality(column, guess)

@@ -13,7 +13,7 @@ from ietool.read.cells import MEASURES, Notation, read_cell, split_cell
 if TYPE_CHECKING:
     from ietool.values.slot_type import SlotType
 
-_ORDERED = MEASURES | {"count", "date"}
+_ORDERED = MEASURES | {"count", "date", "time"}
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class ValueReader:
 
     @property
     def numeric(self) -> bool:
-        """Whether every value is a number, an amount or a date."""
+        """Whether every value is a number, an amount, a date or a time."""
         return bool(self.kinds) and self.kinds <= _ORDERED
 
     def printed(self, text: str) -> list[Stated]:
@@ -58,7 +58,7 @@ class ValueReader:
         plain = cell[0][0] if cell else ""
         if self.kinds == {"count"} and not plain.isdecimal():
             plain = _spelled(plain)
-        elif self.kinds & MEASURES:
+        elif self.kinds & {*MEASURES, "time"}:
             value = self._type.read(plain)
             plain = str(value.printed) if value else "" if self.numeric else plain
         if not plain:
@@ -84,6 +84,8 @@ class ValueReader:
     def _remedy(self) -> str:
         if self.kinds == {"date"}:
             return "write the month's name, as in 4 March 2012"
+        if self.kinds == {"time"}:
+            return "write a time such as 15:45 or 3:45 pm"
         if self.kinds == {"count"}:
             return "write a whole number, such as 12 or at least 12, or write none"
         return "write a number with no thousands separators, and its unit"

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from ielang.plan import DateOrder, Slot, TableSource
 from ietool.errors import InputError
@@ -21,6 +22,9 @@ _CASED_BLANKS = frozenset({"NA", "na", "NaN", "nan", "NaT"})
 """In another case these are names."""
 MEASURES = frozenset({"number", "money", "quantity"})
 _NUMERIC = MEASURES | {"count", "date"}
+_FIGURE = r"(?:[0-9]++(?:\.[0-9]++)?|(?<!\w)\.[0-9]++)"
+_BARE = re.compile(rf"\D*{_FIGURE}(?:(?:\W+|\W*to\W*){_FIGURE})?")
+"""A number or a range with nothing after it, though a sign or "about" may go before."""
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
@@ -87,10 +91,24 @@ def read_columns(table: Table, slots: Sequence[Slot], source: TableSource) -> di
         own = notation_of(texts[slot.name], shared) if slot.name in typed else shared
         notation = Notation(source.dates or own.dates, source.decimal or own.decimal, own.english)
         columns[slot.name] = [
-            read_cell(text, slot, notation, table.place(row))
+            rescaled(read_cell(text, slot, notation, table.place(row)), slot.scale)
             for text, row in zip(texts[slot.name], table.rows, strict=True)
         ]
     return columns
+
+
+def rescaled(cell: Cell, scale: float) -> Cell:
+    """Only bare numbers are multiplied. `$2 million` means that in any column."""
+    if scale == 1:
+        return cell
+
+    def multiplied(figure: re.Match[str]) -> str:
+        return f"{(Decimal(figure[0]) * Decimal(repr(scale))).normalize():f}"
+
+    return tuple(
+        tuple(re.sub(_FIGURE, multiplied, n) if _BARE.fullmatch(n) else n for n in names)
+        for names in cell
+    )
 
 
 def _shared(texts: list[str], table: Table) -> Notation:

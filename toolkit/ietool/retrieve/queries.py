@@ -16,6 +16,7 @@ from ietool.read.numbers import ungrouped
 from ietool.records import Event
 from ietool.retrieve.index import Index
 from ietool.retrieve.phrases import Haystack
+from ietool.text.words import given_name_first
 
 type Names = Callable[[str, str], Iterable[str]]
 """From a column and one of its values to the other names of that value."""
@@ -63,6 +64,8 @@ class Search:
                 spellings += [value, *(self.names(column, value) if self.names else ())]
             if "code" in kinds:
                 spellings.append(ungrouped(value))
+            if any(choice.parameters.get("label") == "PERSON" for choice in slot.type):
+                spellings.append(given_name_first(value))
         return list(dict.fromkeys(filter(str.strip, spellings)))
 
     def _candidates(self, query: Query) -> dict[str, datetime.date | None]:

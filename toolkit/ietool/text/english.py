@@ -62,3 +62,5 @@ MONTHS = {
     **{name[:cut]: n for n, name in enumerate(_MONTHS.split(), 1) for cut in (3, None)},
 }
 WEEKDAYS = {name: n for n, name in enumerate(_WEEKDAYS.split())}
+TIME_ZONES = _words("utc gmt z hours hrs bst cet ist jst hkt est edt cst cdt pst pdt")
+"""Before one of these, 1800 is a time of day."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import murmurhash
 
-from ietool.text.english import ARTICLES
+from ietool.text.english import ARTICLES, NAME_SUFFIXES
 
 REMEMBERED = 1 << 17
 """How many words each memo keeps, so that memory levels off on an endless corpus."""
@@ -79,6 +79,12 @@ def _pieces(word: str) -> str:
     if word == "saint":
         return "st"
     return "and" if word == "&" else " ".join(_PIECE.findall(re.sub("[.']", "", word)))
+
+
+def given_name_first(name: str) -> str:
+    """A table's `Lee, Ann` is a text's `Ann Lee`."""
+    surname, _, given = name.partition(", ")
+    return f"{given} {surname}" if given and name_key(given) not in NAME_SUFFIXES else name
 
 
 def tidy(text: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from ietool.text.english import NAME_SUFFIXES
 from ietool.text.tokens import Tokens
+from ietool.text.words import given_name_first, name_key
 from ietool.values.count import Count
 from ietool.values.date import Date
 from ietool.values.money import Money
@@ -34,7 +35,9 @@ class Person(Name):
                 yield candidate
 
     def short_forms(self, value: Value) -> Mapping[str, Closeness]:
-        words = [word for word in value.key.split() if word not in NAME_SUFFIXES]
+        text = str(value.printed)
+        spoken = name_key(given_name_first(text)) if "," in text else value.key
+        words = [word for word in spoken.split() if word not in NAME_SUFFIXES]
         if len(words) < 2:
             return {}
         forms = dict.fromkeys((words[0], words[-1], " ".join(words[-2:])), Closeness.PART)

@@ -60,6 +60,7 @@ def token_spans(
         first = real[np.searchsorted(tokens.start[real], begins).clip(max=len(real) - 1)]
         last = real[(np.searchsorted(tokens.end[real], finishes, side="right") - 1).clip(min=0)]
         whole = (tokens.end[first - 1] <= begins) & (first <= last)
+        whole &= (tokens.start[first] >= begins) & (tokens.end[last] <= finishes)
         whole &= (tokens.start[last + 1] >= finishes) | (tokens.word[last + 1] == 0)
         whole &= tokens.sentence[first] == tokens.sentence[last]
         for start, end in zip(first[whole].tolist(), last[whole].tolist(), strict=True):

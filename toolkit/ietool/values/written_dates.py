@@ -8,7 +8,7 @@ import numpy as np
 
 from ielang.plan import DateOrder
 from ietool.read.dates import full_year
-from ietool.text.english import FUNCTION_WORDS, MONTHS
+from ietool.text.english import FUNCTION_WORDS, MONTHS, TIME_ZONES
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
 from ietool.values.count import counts_things
@@ -19,8 +19,6 @@ _DAY_AND_YEAR = re.compile(rf"(\d\d?),({_YEAR.pattern})")
 _SUFFIXES = ("st", "nd", "rd", "th")
 _LINKS = ("-", "to", "and", "until", "through")
 """What joins two days that share a month or a year."""
-_CLOCKS = frozenset("utc gmt z hours hrs bst cet ist jst hkt est edt cst cdt pst pdt".split())
-"""Before one of these, 1800 is a time of day."""
 _OUR_TIMES = range(1900, 2050)
 
 
@@ -147,9 +145,9 @@ def _is_time(tokens: Tokens, at: int) -> bool:
     words = tokens.folded
     local = words[at + 1 : at + 3] == ["local", "time"]
     restated = words[at - 1] == "(" and (
-        words[at - 2] in _CLOCKS or words[at - 3 : at - 1] == ["local", "time"]
+        words[at - 2] in TIME_ZONES or words[at - 3 : at - 1] == ["local", "time"]
     )
-    return local or restated or words[at + 1] in _CLOCKS or words[at - 1] == "at"
+    return local or restated or words[at + 1] in TIME_ZONES or words[at - 1] == "at"
 
 
 def _is_label(tokens: Tokens, at: int) -> bool:
