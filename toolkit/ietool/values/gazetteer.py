@@ -47,6 +47,17 @@ def listed(keys: Iterable[str]) -> set[str]:
 
 
 @cache
+def nationalities() -> dict[str, str]:
+    """The country of each adjective, such as `swiss`, by its `name_key`."""
+    adjectives = _facts("nationalities.toml").items()
+    return {name_key(word): country for country, words in adjectives for word in words}
+
+
+def _facts(name: str) -> dict[str, list[str]]:
+    return tomllib.loads(files(__package__).joinpath(name).read_text("utf-8"))
+
+
+@cache
 def _index() -> sqlite3.Connection:
     path = spacy_model.home() / "gazetteer-2.sqlite"
     if not path.exists():
@@ -104,7 +115,7 @@ def _places() -> Iterator[tuple[str, Location]]:
             size = sum(place.population for place in places)
             inside = (region, places[0].country, *_middle(places))
             yield region, Location(identity, region, "region", size, *inside)
-    other_names = tomllib.loads(files(__package__).joinpath("countries.toml").read_text("utf-8"))
+    other_names = _facts("countries.toml")
     for code, entry in source.get_countries().items():
         places = [place for (c, _), some in members.items() if c == code for place in some]
         name, size = countries[code], entry["population"]

@@ -10,7 +10,7 @@ from ietool.text.tokens import Tokens
 from ietool.text.words import name_key
 from ietool.values.aliases import Aliases
 from ietool.values.entity import Name
-from ietool.values.gazetteer import Location, listed, lookup
+from ietool.values.gazetteer import Location, listed, lookup, nationalities
 from ietool.values.names import find_names, name_keys, names_among
 from ietool.values.protocol import Candidate, Closeness, Setting, Value
 
@@ -53,6 +53,8 @@ class Place(Name):
             names = tokens.once(find_names)
         else:
             names = names_among(tokens, located, or_whole=self.level not in _BREADTH)
+        if self.level in ("any", "country"):
+            yield from self._adjectives(tokens)
         case = tokens.case.data
         for _, some in groupby(names, lambda name: case[name.start]):
             found = [(c, located.get(c.value.key, ())) for c in some if c.end - c.start < 7]
@@ -61,9 +63,18 @@ class Place(Name):
                 found = _without_namesakes(found)
             yield from self._areas(found) if self.level in _BREADTH else self._places(tokens, found)
 
+    def _adjectives(self, tokens: Tokens) -> Iterator[Candidate]:
+        """`Swiss` points to Switzerland, but `Indian Ocean` does not to India."""
+        for start, end, value, kind, *_ in names_among(tokens, nationalities(), or_whole=False):
+            if kind == "whole":
+                country = self._area(nationalities()[value.key], "country")
+                yield Candidate(start, end, country, "adjective", derived=True)
+
     def _locate(self, key: str) -> tuple[Location, ...]:
         if key in _QUARTERS:
             return ()
+        if key in nationalities():  # There is a town called Canadian, which is seldom meant.
+            return tuple(place for place in lookup(key) if place.level != "town")
         if key not in self.aliases.same:
             return lookup(key)
         return next(filter(None, map(lookup, self.aliases.same[key])), ())
