@@ -29,6 +29,10 @@ def without_aliases(plan: Plan) -> Plan:
     )
 
 
+def with_unknown_blanks(plan: Plan) -> Plan:
+    return replace(plan, slots=tuple(replace(s, blank_means_none=False) for s in plan.slots))
+
+
 def without_group(name: str) -> Callable[[Plan], Plan]:
     return lambda plan: replace(plan, features=tuple(g for g in plan.features if g.name != name))
 
@@ -37,6 +41,7 @@ INGREDIENTS: dict[str, Callable[[Plan], Plan]] = {
     "rules": lambda plan: replace(plan, rules=()),
     "constraints": lambda plan: replace(plan, constraints=()),
     "aliases": without_aliases,
+    "`blank means none`": with_unknown_blanks,
     "word classes": without_group("classes"),
     "roles": without_group("roles"),
     "trees": lambda plan: replace(plan, aggregator=tuned(plan.aggregator, trees=0)),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ietool.arrays import Flags, Floats, Ints, highest, logit
+from ietool.fill.blanks import with_silent_blanks
 from ietool.fill.certainty import discount
 from ietool.fill.choose import choose
 from ietool.fill.claims import Exclusions, learn_exclusions, settle
@@ -40,6 +41,7 @@ class Ranker(Aggregator):
         self.exclusions: Exclusions = ()
 
     def fit(self, lesson: Lesson, scores: Floats) -> None:
+        lesson = with_silent_blanks(lesson, scores)
         self.topics, topics = learn_topics(lesson)
         self.relevance, self.exclusions = Relevance.learn(lesson.mentions), learn_exclusions(lesson)
         field = _field(lesson.mentions, scores)
