@@ -23,6 +23,8 @@ _QUARTERS = frozenset(
 _BREADTH = {"region": 1, "country": 2}
 _LIKELY = 0.15
 """An area is proposed if the text's places give it this much support."""
+_NOTABLE = 30_000
+"""A town of this size is known even if a region or a country has its name."""
 
 type _Found = tuple[Candidate, tuple[Location, ...]]
 
@@ -106,7 +108,7 @@ class Place(Name):
         unlisted = ("whole", "head", "tail") if self.level == "any" else ("whole",)
         broad = {}
         for (start, end, value, kind, *_), places in found:
-            if self.level == "town" and places and all(p.level == "country" for p in places):
+            if self.level == "town" and places and not _may_be_town(places, areas):
                 continue
             if places:
                 place, inside = _likeliest(places, areas)
@@ -203,6 +205,15 @@ def _shares(places: tuple[Location, ...], level: str) -> list[tuple[str, float, 
 
 def _size(place: Location) -> int:
     return int(math.log10(place.population + 1))
+
+
+def _may_be_town(places: tuple[Location, ...], areas: set[str]) -> bool:
+    """California is a small town too, but is not taken for it unless the text names its state."""
+    towns = [place for place in places if place.level not in _BREADTH]
+    if not towns or places[0].level not in _BREADTH:
+        return any(place.level != "country" for place in places)
+    others = areas - {places[0].name}
+    return any(town.population >= _NOTABLE or town.region in others for town in towns)
 
 
 def _likeliest(places: tuple[Location, ...], areas: set[str]) -> tuple[Location, bool]:
