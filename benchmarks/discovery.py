@@ -1,4 +1,4 @@
-"""Measures discovery on gun_violence and wikinews_crashes.
+"""Measures discovery on gun_violence, cyclones and wikinews_crashes.
 
 Each model learns from the splits before the one measured, and then reads documents that have lost
 their `event` field and their ids.
@@ -90,8 +90,7 @@ def slot_f1(referee: SimpleNamespace, kind: str, trial: Trial) -> tuple[float, f
     return with_links, without, strict
 
 
-def shootings(options: argparse.Namespace) -> None:
-    name = "gun_violence"
+def reports_alone(name: str, options: argparse.Namespace) -> None:
     done = trial(
         options.data / name, options.split, options.work / "discovery" / name, whole_corpus=False
     )
@@ -123,7 +122,8 @@ def main() -> None:
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--sample", type=int, default=60, help="how many other rows to list")
     options = parser.parse_args()
-    shootings(options)
+    reports_alone("gun_violence", options)
+    reports_alone("cyclones", options)
     crashes(options)
 
 

@@ -52,6 +52,25 @@ def test_unlinked_reports_are_not_taken_for_other_news():
     assert finder.group(sketch(unlisted[:9])) == [[0, 1, 2], [3, 4, 5], [6, 7, 8]]
 
 
+def test_events_with_one_report_each_teach_how_alike_two_events_are():
+    """Every report of this made-up desk ends in one of three standing paragraphs."""
+    endings = (
+        "The Norvale Flood Bureau in Tessel Bay gave Warning 4, its chief Ann Marsh said.",
+        "Hugo Pike of the Corvix River Board in Helmar Falls sent 12 pumps along Route 9.",
+        "The Quillon Relief Fund, led by Ida Stone of Dunmore Hill, opened Shelter 6.",
+    )
+
+    def filed(number, reports):
+        case = flood(number, reports)
+        texts = (f"{d.text} {endings[number % 3]}" for d in reports_of([case]))
+        return Case(case.event, tuple(Excerpt(Document("", text)) for text in texts))
+
+    new = sketch(reports_of(filed(number, 2) for number in range(100, 106)))
+    assert len(Finder.learn((), [], []).group(new)) < 6
+    finder = Finder.learn((), [filed(number, 1) for number in range(30)], [])
+    assert finder.group(new) == [[at, at + 1] for at in range(0, 12, 2)]
+
+
 def test_the_order_and_ids_of_known_events_change_nothing():
     cases = list(map(flood, range(12)))
     renamed = [Case(Event("x", cells=c.event.cells), c.excerpts[::-1]) for c in cases[::-1]]

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import expit
+from scipy.special import expit, logit
 
-from ietool.arrays import Floats, Ints
+from ietool.arrays import Floats, Ints, highest
 from ietool.discover.blocking import blocked, squared_lengths
+from ietool.discover.group import JOIN
 from ietool.discover.sketch import VIEWS, Sketches
 from ietool.features.background import background
 from ietool.features.terms import TERMS
@@ -22,6 +23,8 @@ _CHUNK = 20_000
 _PULL = 1.0
 _PLAIN = 0.2
 _UNDATED = 0.3
+_FEWEST, _APART = 10, 0.6
+"""From this many known reports, the share that must be too unlike all others to join one."""
 
 PRIOR = np.array(
     [
@@ -35,7 +38,7 @@ PRIOR = np.array(
     ]
 )
 """Round starting values. They serve until the known events teach better weights."""
-_DATED = slice(-5, None)
+_INTERCEPT, _DATED = -6, slice(-5, None)
 
 
 @dataclass(frozen=True)
@@ -69,9 +72,10 @@ def learn_pairer(sketches: Sketches, owner: Ints) -> Pairer:
     linked = (owner[pairs] >= 0).sum(axis=1)
     judged = (linked == 2) | ((linked == 1) & (expit(table @ PRIOR) < _PLAIN))
     same, table = np.equal(*owner[pairs[judged]].T), table[judged]
-    weights: Floats = PRIOR
     # A table with one report an event would teach that no two reports ever belong together.
-    if same.sum() >= 10:
+    if same.sum() < 10:
+        weights = _stricter(pairs[judged][~same], table[~same], owner)
+    else:
         undated = table.copy()  # The corpus that the model reads later may have no dates.
         undated[:, _DATED] = 0
         both, care = np.vstack([table, undated]), np.repeat([1, _UNDATED], len(same))
@@ -79,6 +83,16 @@ def learn_pairer(sketches: Sketches, owner: Ints) -> Pairer:
     counts = _counts(sketches)
     terms = np.flatnonzero(counts > 2).astype(np.int32)
     return Pairer(weights, terms, counts[terms].astype(np.int32), len(sketches))
+
+
+def _stricter(pairs: Ints, table: Floats, owner: Ints) -> Floats:
+    """The starting weights, with a higher bar in a domain whose reports are all much alike."""
+    known, weights = owner >= 0, PRIOR.copy()
+    if known.sum() >= _FEWEST:
+        nearest = highest(pairs.ravel(), np.repeat(table @ PRIOR, 2), len(owner), -20.0)
+        excess = float(np.quantile(nearest[known], _APART) - logit(JOIN))
+        weights[_INTERCEPT] -= round(max(excess, 0), 4)
+    return weights
 
 
 def _counts(sketches: Sketches) -> Ints:
