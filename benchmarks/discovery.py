@@ -58,7 +58,7 @@ def trial(data: Path, split: str, out: Path, *, whole_corpus: bool) -> Trial:
     pile = {f"d{n}": r for n, r in enumerate(records) if whole_corpus or r["event"] in wanted}
     sets.write_documents(
         out / "pile.jsonl",
-        ({"id": n, **{f: r[f] for f in ("title", "text", "date")}} for n, r in pile.items()),
+        ({"id": n, **{f: r.get(f) for f in ("title", "text", "date")}} for n, r in pile.items()),
     )
     resources = api.Resources(cache=out / "cache")
     linked = api.run(
