@@ -79,6 +79,12 @@ def test_a_person_whose_surname_stands_first(cases):
     assert ids(cases("key who : PERSON", 'id,who\n1,"Lee, Ann"\n', documents)) == {"1": ["a"]}
 
 
+def test_a_time_in_its_usual_spellings(cases):
+    texts = ["at 9:15 p.m.", "at 9.15pm", "2115 GMT", "21:15:07", "at 9:15 a.m.", "in 2115"]
+    found = cases("key at : time", "id,at\n1,21:15:00\n", dict(zip("abcdef", texts, strict=True)))
+    assert ids(found) == {"1": ["a", "b", "c", "d"]}
+
+
 def test_by_file_name(cases):
     found = cases("documents by id", "id\ne1\n", {"e1.txt": "A", "e1/b.txt": "B", "e2.txt": "C"})
     assert ids(found) == {"e1": ["e1.txt", "e1/b.txt"]}

@@ -17,7 +17,7 @@ from ietool.mentions.schema import Schema
 from ietool.read.cells import split_cell
 from ietool.records import Event
 from ietool.retrieve.index import Index
-from ietool.retrieve.queries import Search
+from ietool.retrieve.queries import Search, other_spellings
 from ietool.text.words import name_key
 
 _UNSEEN = 200
@@ -123,11 +123,9 @@ class _Seeker:
 
     def _phrases(self, column: str, name: str) -> set[str]:
         kind = self.schema.types[self.schema.number[column]]
-        phrases = {name, *kind.aliases.spellings(name)}
+        phrases = {name, *kind.aliases.spellings(name), *other_spellings(kind.slot, name)}
         if (value := kind.read(name)) and value.number is None:
             phrases |= {*kind.short_forms(value), *kind.part_keys(value)}
-            if value.key.isdecimal():  # The table may have the code as 1,492.
-                phrases.add(value.key)
         elif name.isdecimal():
             phrases.add(f"{int(name):,}")
         return set(map(str.lower, phrases)) - {"0"}

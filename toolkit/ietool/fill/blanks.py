@@ -27,7 +27,7 @@ def with_silent_blanks(lesson: Lesson, scores: Floats) -> Lesson:
     for slot, slot_type in enumerate(mentions.schema.types):
         known, blanks = matches.known[:, slot], np.flatnonzero([not row[slot] for row in cells])
         # In a `many` slot, every other candidate of a known row already teaches "not stated".
-        if min(known.sum(), len(blanks)) < FEWEST or slot_type.slot.many:
+        if min(int(known.sum()), len(blanks)) < FEWEST or slot_type.slot.many:
             continue
         whole, rest = _odds(mentions.case, scores[:, slot], matches.closeness[:, slot], len(known))
         share = _silent_share(whole[known], rest[known], whole[blanks])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import islice, product
 
-from ielang.plan import Plan, Query, Window
+from ielang.plan import Plan, Query, Slot, Window
 from ietool.errors import InputError
 from ietool.read.cells import split_cell
 from ietool.read.dates import read_date
@@ -17,6 +17,7 @@ from ietool.records import Event
 from ietool.retrieve.index import Index
 from ietool.retrieve.phrases import Haystack
 from ietool.text.words import given_name_first
+from ietool.values.clock import time_spellings
 
 type Names = Callable[[str, str], Iterable[str]]
 """From a column and one of its values to the other names of that value."""
@@ -62,10 +63,7 @@ class Search:
                 spellings += _date_spellings(read_date(value, place=event.place))
             else:
                 spellings += [value, *(self.names(column, value) if self.names else ())]
-            if "code" in kinds:
-                spellings.append(ungrouped(value))
-            if any(choice.parameters.get("label") == "PERSON" for choice in slot.type):
-                spellings.append(given_name_first(value))
+            spellings += other_spellings(slot, value)
         return list(dict.fromkeys(filter(str.strip, spellings)))
 
     def _candidates(self, query: Query) -> dict[str, datetime.date | None]:
@@ -90,6 +88,17 @@ def matched(query: Query, haystack: Haystack) -> tuple[str, ...]:
 def _values(event: Event, column: str) -> list[str]:
     cell = split_cell(event.keys[column]) if column in event.keys else event.cells.get(column, ())
     return [name for names in cell for name in names]
+
+
+def other_spellings(slot: Slot, value: str) -> Iterator[str]:
+    """How a text may write what the table writes otherwise."""
+    for choice in slot.type:
+        if choice.name == "code":
+            yield ungrouped(value)
+        elif choice.name == "time":
+            yield from time_spellings(value)
+        elif choice.parameters.get("label") == "PERSON":
+            yield given_name_first(value)
 
 
 def _days(event: Event, window: Window | None) -> tuple[int, int]:

@@ -39,24 +39,46 @@ class Time(ValueType):
         pass
 
     def read(self, text: str) -> Value | None:
-        if _SHARE_OF_DAY.fullmatch(text):  # A spreadsheet's time that has lost its format.
-            seconds = round(float(text.replace(",", ".")) * 86_400)
-            return _value(*divmod(seconds // 60, 60))
-        text = text[stamp.end() :] if (stamp := _STAMP.match(text)) else text
-        if bare := _BARE.fullmatch(text):
-            return _value(int(bare[1]), int(bare[2]))
-        return next((found.value for found in self.propose(tokens_of(text))), None)
+        return _read(text)
 
     def heeds(self, alias: str) -> bool:
         return False
 
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
-        opens = tokens.where(lambda word: word[:1].isdecimal()) | tokens.among({*_HOURS, *_NAMED})
-        reach = 0
-        for start in np.flatnonzero(opens).tolist():
-            for found in _readings(tokens, start) if start >= reach else ():
-                reach = found.end
-                yield found._replace(qualifier=_rounding(tokens, found))
+        return _times(tokens)
+
+
+def time_spellings(cell: str) -> list[str]:
+    """The usual ways in which a text writes a cell's time, to search for."""
+    if not (value := _read(cell)):
+        return []
+    hour, minute = divmod(int(value.number or 0), 60)
+    twelve, half = (hour - 1) % 12 + 1, "ap"[hour >= 12]
+    figures = [f"{twelve}{mark}{minute:02}" for mark in ":."] + [f"{twelve}"] * (not minute)
+    return [
+        *(f"{hour:{width}}:{minute:02}" for width in ("", "02")),
+        *(f"{hour:02}{minute:02} {zone}" for zone in ("UTC", "GMT", "hours", "local")),
+        *(f"{each}{end}" for each in figures for end in (f" {half}.m.", f" {half}m", f"{half}m")),
+    ]
+
+
+def _read(text: str) -> Value | None:
+    if _SHARE_OF_DAY.fullmatch(text):  # A spreadsheet's time that has lost its format.
+        seconds = round(float(text.replace(",", ".")) * 86_400)
+        return _value(*divmod(seconds // 60, 60))
+    text = text[stamp.end() :] if (stamp := _STAMP.match(text)) else text
+    if bare := _BARE.fullmatch(text):
+        return _value(int(bare[1]), int(bare[2]))
+    return next((found.value for found in _times(tokens_of(text))), None)
+
+
+def _times(tokens: Tokens) -> Iterator[Candidate]:
+    opens = tokens.where(lambda word: word[:1].isdecimal()) | tokens.among({*_HOURS, *_NAMED})
+    reach = 0
+    for start in np.flatnonzero(opens).tolist():
+        for found in _readings(tokens, start) if start >= reach else ():
+            reach = found.end
+            yield found._replace(qualifier=_rounding(tokens, found))
 
 
 def _value(hour: int, minute: int) -> Value | None:
