@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from ietool.arrays import Flags, Ints, coarse, highest, ranks, run_starts
+from ietool.features.keys import key_features
 from ietool.features.protocol import Feature, FeatureGroup, feature, level
 from ietool.features.windows import EDGE, after, at, before, inside
 from ietool.mentions.table import Mentions
 from ietool.text.english import FUNCTION_WORDS
 from ietool.text.lexicon import lexicon
 from ietool.text.tokens import Tokens
-from ietool.text.words import folded_words, symbol
+from ietool.text.words import symbol
 from ietool.values.numbers import NUMBER_WORDS
 
 WINDOW = 7
@@ -56,7 +57,7 @@ class Context(FeatureGroup):
             nearest = content[np.arange(len(content)), (content != 0).argmax(axis=1)]
             yield feature(f"{side} nearest", nearest, words[:, 0])
         yield feature("between", left[:, 0], right[:, 0])
-        yield from _keys(mentions)
+        yield from key_features(mentions)
 
 
 class Layout(FeatureGroup):
@@ -143,24 +144,3 @@ def _kinds(mentions: Mentions) -> Ints:
     for row, some in zip(table, words, strict=True):
         row[: len(some)] = [symbol(word) for word in some]
     return table[manner]
-
-
-def _keys(mentions: Mentions) -> Iterator[Feature]:
-    """In a relation, where the subject stands says much about its object."""
-    if mentions.schema.plan.relation:
-        subject = mentions.tokens.once(_subject_tokens)
-        latest = np.maximum.accumulate(np.where(subject, np.arange(len(subject)), 0))[
-            mentions.start
-        ]
-        near = mentions.tokens.sentence[latest] == mentions.sentence
-        yield feature("after subject", level(coarse(mentions.start - latest)) * near)
-        yield feature("subject in sentence", level(near))
-
-
-def _subject_tokens(tokens: Tokens) -> Flags:
-    words = [
-        {word for key in case.event.keys.values() for word in folded_words(key) if len(word) > 2}
-        for case in tokens.cases
-    ]
-    pairs = zip(tokens.folded, tokens.case.tolist(), strict=True)
-    return np.array([word in words[case] for word, case in pairs])

@@ -127,7 +127,8 @@ class Cascade(Model):
         return (
             *(step.stage, mentions.content(), dict(_rules(mentions, step.slots))),
             mentions.tokens.once(Syntax).parsed,
-            (plan.features, plan.relation) if ours else (plan, schema.known, step.family),
+            (plan.features, plan.relation, plan.documents.mode),
+            () if ours else (plan, schema.known, step.family),
         )
 
     def _features(
