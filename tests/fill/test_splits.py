@@ -56,6 +56,15 @@ def test_cross_validation_cannot_find_a_value_that_only_its_own_cell_knows(proje
     assert (tallies["agency"].known, tallies["agency"].right, tallies["dead"].right) == (12, 0, 12)
 
 
+def test_folds_that_are_trained_on_workers_give_the_same_results(project):
+    project.write_rows(without(project.rows, "split"))
+    learned = []
+    together = project.run("two", cache="own", workers=2, progress=lambda *s: learned.append(s))
+    assert ("learning", 6, 6) in learned
+    assert list(together) == list(project.run())
+    assert project.read("two/model/model.json") == project.read("out/model/model.json")
+
+
 def test_with_no_id_column_ids_follow_the_keys(project):
     project.write_rows(rows := without(project.rows, "id"))
     before = {event.keys["river"]: event.id for event in project.run()}

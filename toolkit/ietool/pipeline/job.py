@@ -66,6 +66,8 @@ class Job:
         division = self.division(out)
         lessons = list(self.cases(division.learn))
         finder = None if self._finder or self.plan.relation else self.survey.finder(lessons)
+        if division.method == "cross-validation":
+            self.workshop.train_ahead(self.plan, [lessons, *(some for some, _ in folds(lessons))])
         saved = self.workshop.train(self.plan, lessons)
         self.notes += self.workshop.notes
         if not division.fill and not self.discovering:
@@ -98,6 +100,7 @@ class Job:
         self._write(out, saved, rows)
 
     def cross_validate(self, cases: Sequence[Case]) -> Iterator[Filled]:
+        self.workshop.train_ahead(self.plan, [learn for learn, _ in folds(cases)])
         for learn, held in folds(cases):
             yield from self.workshop.fill(self.workshop.train(self.plan, learn), held, len(held))
 

@@ -31,8 +31,10 @@ from ietool.text.parser import Parse, Parser, Parses
 
 BATCH = 250_000
 """Characters filled in one piece of work. Batches do not depend on the number of workers."""
+SIDE_BY_SIDE = 3_000_000
+"""Models that learn from more characters than this take turns, since each needs much memory."""
 
-type _Job = tuple[list[Case], Parses, Notebook | None]
+type _Job = tuple[Sequence[Case], Parses, Notebook | None]
 
 
 class Filled(NamedTuple):
@@ -51,13 +53,30 @@ class Workshop:
     """The trouble that the latest training saw in its data."""
 
     def train(self, plan: Plan, cases: Sequence[Case]) -> store.Saved:
-        key = digest(software(), store.portable(plan), used_files(plan), cases)
+        key = _model_key(plan, cases)
         if not (trained := self.cache.get("models", key)):
             self.cache.put(
                 "models", key, trained := msgspec.msgpack.encode(self._learn(plan, cases))
             )
         saved, self.notes = msgspec.msgpack.decode(trained, type=tuple[store.Saved, list[str]])
         return saved
+
+    def train_ahead(self, plan: Plan, lessons: Sequence[Sequence[Case]]) -> None:
+        """Trains small models side by side on the workers, for `train` to find in the cache."""
+        if self.workers.count < 2 or any(sum(map(_size, each)) > SIDE_BY_SIDE for each in lessons):
+            return
+        wanted = [each for each in lessons if not self.cache.get("models", _model_key(plan, each))]
+        keys = [digest(software(), used_files(plan), cases) for cases in wanted]
+        jobs = (
+            (cases, self._cached_parses(cases), Notebook(self.cache.get("lessons", key)))
+            for cases, key in zip(wanted, keys, strict=True)
+        )
+        for at, (trained, parser, noted) in enumerate(self.workers.map(_train, jobs, shared=plan)):
+            self.keep(parser)
+            self.cache.put("models", _model_key(plan, wanted[at]), trained)
+            if noted:
+                self.cache.put("lessons", keys[at], noted)
+            self.progress("learning", at + 1, len(wanted))
 
     @fewer_collections()
     def _learn(self, plan: Plan, cases: Sequence[Case]) -> tuple[store.Saved, list[str]]:
@@ -129,6 +148,10 @@ class Workshop:
         return state
 
 
+def _model_key(plan: Plan, cases: Sequence[Case]) -> str:
+    return digest(software(), store.portable(plan), used_files(plan), cases)
+
+
 def _parse_key(document: Document) -> str:
     """Parses are stored by their sentence's text, so they outlast a change to our own code."""
     return digest(Parse.__struct_fields__, _spacy(), document.title, document.text)
@@ -139,12 +162,16 @@ def _spacy() -> str:
     return f"{spacy_model.identity()} {version('spacy')}"
 
 
+def _size(case: Case) -> int:
+    return 500 + sum(len(excerpt.document.text) for excerpt in case.excerpts)
+
+
 def _batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
     batch: list[Case] = []
     size = 0
     for case in cases:
         batch.append(case)
-        size += 500 + sum(len(excerpt.document.text) for excerpt in case.excerpts)
+        size += _size(case)
         if size >= BATCH:
             yield batch
             batch, size = [], 0
@@ -162,6 +189,15 @@ def _warm_up(*, parsing: bool) -> None:
     lexicon()
     if parsing:
         spacy_model.load_lean()
+
+
+@fewer_collections()
+def _train(plan: Plan, job: _Job) -> tuple[bytes, Parser, bytes | None]:
+    cases, parses, notebook = job
+    with threadpool_limits(1):
+        extractor = Extractor.train(plan, cases, parser := Parser(parses), memo=notebook)
+    trained = msgspec.msgpack.encode((extractor.saved(), extractor.notes))
+    return trained, parser, notebook.changed() if notebook else None
 
 
 @fewer_collections()
