@@ -23,6 +23,8 @@ NEARLY = 0.7
 """A type with a unit is taken if it finds this share of what bare numbers find."""
 _SCALES = frozenset({"", "k", "m", "b", *SCALES})
 _MONEY_SCALES = (10**3, 10**6, 10**9)
+_RESCALED = 0.15
+"""The share of the values that a scale must find. With several to try, chance finds a few."""
 _SHARE = re.compile(r"0([.,]\d+)?|1")
 
 
@@ -65,6 +67,7 @@ def numeric_type(column: Column, guess: Declaration, sample: Sample) -> Declarat
         (trial.lift, -rank, rival)
         for rank, rival in enumerate(_measures(column, guess, sample, figures))
         if (trial := sample.trial(rival)).lift > NEARLY * max(plain.lift, figures.lift, 0.05)
+        and (trial.lift > _RESCALED or not rival.options)
     ]
     if rivals:
         best = max(rivals, key=lambda rival: rival[:2])[2]
@@ -111,7 +114,7 @@ def _with_scale(found: Declaration, sample: Sample) -> Declaration:
     scales = (1, *_MONEY_SCALES) if found.type.startswith("money") else (1,)
     lifts = {scale: sample.trial(_scaled(found, scale)).lift for scale in scales}
     best = max(lifts, key=lifts.__getitem__)
-    return _scaled(found, best) if lifts[best] > lifts[1] + 0.1 else found
+    return _scaled(found, best) if lifts[best] > lifts[1] + _RESCALED else found
 
 
 def _written_amount(column: Column, guess: Declaration, sample: Sample) -> Declaration | None:

@@ -26,8 +26,9 @@ def with_silent_blanks(lesson: Lesson, scores: Floats) -> Lesson:
     cells, settled = [list(row) for row in matches.cells], matches.known.copy()
     for slot, slot_type in enumerate(mentions.schema.types):
         known, blanks = matches.known[:, slot], np.flatnonzero([not row[slot] for row in cells])
-        # In a `many` slot, every other candidate of a known row already teaches "not stated".
-        if min(int(known.sum()), len(blanks)) < FEWEST or slot_type.slot.many:
+        # Rows that hold a default teach "not stated" already, as do the losers in a `many` slot.
+        taught = slot_type.slot.many or slot_type.slot.default is not None
+        if taught or min(int(known.sum()), len(blanks)) < FEWEST:
             continue
         whole, rest = _odds(mentions.case, scores[:, slot], matches.closeness[:, slot], len(known))
         share = _silent_share(whole[known], rest[known], whole[blanks])
