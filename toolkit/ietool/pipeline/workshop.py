@@ -65,17 +65,22 @@ class Workshop:
         """Trains small models side by side on the workers, for `train` to find in the cache."""
         if self.workers.count < 2 or any(sum(map(_size, each)) > SIDE_BY_SIDE for each in lessons):
             return
-        wanted = [each for each in lessons if not self.cache.get("models", _model_key(plan, each))]
-        keys = [digest(software(), used_files(plan), cases) for cases in wanted]
+        files, models = used_files(plan), [_model_key(plan, cases) for cases in lessons]
+        wanted = [
+            (cases, model, digest(software(), files, cases))
+            for cases, model in zip(lessons, models, strict=True)
+            if not self.cache.get("models", model)
+        ]
         jobs = (
             (cases, self._cached_parses(cases), Notebook(self.cache.get("lessons", key)))
-            for cases, key in zip(wanted, keys, strict=True)
+            for cases, _, key in wanted
         )
         for at, (trained, parser, noted) in enumerate(self.workers.map(_train, jobs, shared=plan)):
+            _, model, key = wanted[at]
             self.keep(parser)
-            self.cache.put("models", _model_key(plan, wanted[at]), trained)
+            self.cache.put("models", model, trained)
             if noted:
-                self.cache.put("lessons", keys[at], noted)
+                self.cache.put("lessons", key, noted)
             self.progress("learning", at + 1, len(wanted))
 
     @fewer_collections()

@@ -14,15 +14,15 @@ from ietool.values.protocol import Candidate, Setting, Value, ValueType
 
 _HOURS = "one two three four five six seven eight nine ten eleven twelve".split()
 _NAMED = {"noon": 12, "midday": 12, "midnight": 0}
-_HALF = r"(?:\s*(?P<{}>[ap])(?:\.\s?m\b\.?|m\b))"
+_HALF = r"(?:\s*(?P<half>[ap])(?:\.\s?m\b\.?|m\b))"
 _CLOCK = re.compile(
     rf"""(?P<hour>[0-9][0-9]?|{"|".join(_HOURS)})
     (?: (?P<mark>[:.h]?) (?P<minute>[0-5][0-9]) (?::[0-5][0-9](?:\.[0-9]+)?)? )?
-    (?![:.,]?\d) (?P<whole>\s*o['’]clock)? {_HALF.format("half")}?""",
+    (?![:.,]?\d) (?P<whole>\s*o['’]clock)? {_HALF}?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _UNTIL = re.compile(
-    rf"\s*(?:[-‐‑‒–—]|to|until|and)\s*(?P<hour>[0-9][0-9]?)(?:[:.][0-5][0-9])?{_HALF.format('half')}",
+    rf"\s*(?:[-‐‑‒–—]|to|until|and)\s*(?P<hour>[0-9][0-9]?)(?:[:.][0-5][0-9])?{_HALF}",
     re.IGNORECASE,
 )
 _PARTS_OF_DAY = {"morning": "a", **dict.fromkeys(("afternoon", "evening", "tonight"), "p")}

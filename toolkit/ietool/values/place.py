@@ -209,9 +209,10 @@ def _size(place: Location) -> int:
 
 def _may_be_town(places: tuple[Location, ...], areas: set[str]) -> bool:
     """California is a small town too, but is not taken for it unless the text names its state."""
-    towns = [place for place in places if place.level not in _BREADTH]
-    if not towns or places[0].level not in _BREADTH:
-        return any(place.level != "country" for place in places)
+    if places[0].level not in _BREADTH:
+        return True
+    if not (towns := [place for place in places if place.level not in _BREADTH]):
+        return any(place.level == "region" for place in places)
     others = areas - {places[0].name}
     return any(town.population >= _NOTABLE or town.region in others for town in towns)
 
