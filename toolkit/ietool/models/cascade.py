@@ -11,10 +11,11 @@ from ietool.arrays import Flags, Floats, Ids, Ints, run_starts
 from ietool.features.cheap import same_value
 from ietool.features.hashing import Columns, bucket_names, buckets_of, hashed, joined
 from ietool.features.protocol import Feature, FeatureGroup, feature
+from ietool.features.roles import Roles
 from ietool.mentions.table import Mentions
 from ietool.models.contest import Contest, Schedule, Weights, chances, learn
 from ietool.models.protocol import Lesson, Model, State
-from ietool.models.starts import before_learning, count_trials
+from ietool.models.starts import IMPERSONAL, before_learning, count_trials, impersonal
 from ietool.supervise.credit import credit, silence
 from ietool.text.parser import Parser, Syntax
 
@@ -49,6 +50,8 @@ class Cascade(Model):
         """By stage and family."""
         self.trials: Ints | None = None
         """By rule: in how many known events it fired."""
+        self.setback = IMPERSONAL if any(isinstance(g, Roles) for g in groups) else 0.0
+        """Only `roles` pays for the skim that this needs."""
 
     def fit(self, lesson: Lesson) -> Floats:
         self.trials = count_trials(lesson)
@@ -65,6 +68,8 @@ class Cascade(Model):
             return found
         if self.share:
             parser.parse(mentions.tokens, _in_doubt(mentions, found, self.share))
+        if self.setback:
+            scores -= self.setback * impersonal(mentions)
         shortlist = np.flatnonzero(found.max(axis=1, initial=0) > SHORTLIST)
         return self._stage(1, mentions, shortlist, scores, lesson)
 
@@ -162,15 +167,15 @@ class Cascade(Model):
         return [(name, weight) for name, weight in totals.items() if not name.startswith("any=")]
 
     def state(self) -> State:
-        return {"trials": self.trials} | {
+        return {"trials": self.trials, "setback": self.setback} | {
             f"{stage}.{family}.{name}": array
             for (stage, family), weights in sorted(self.weights.items())
             for name, array in _arrays(weights).items()
         }
 
     def restore(self, state: State) -> None:
-        self.trials = state.get("trials")
-        for stage, family in {tuple(name.split(".")[:2]) for name in state.keys() - {"trials"}}:
+        self.trials, self.setback = state.get("trials"), state.get("setback", 0.0)
+        for stage, family in {tuple(name.split(".")[:2]) for name in state if "." in name}:
             buckets, weights = (state[f"{stage}.{family}.{n}"] for n in ("buckets", "weights"))
             self.weights[int(stage), int(family)] = Weights(Columns(buckets), weights)
 

@@ -1,4 +1,4 @@
-"""Each mention's score before learning: unlikely, unless a rule gives it a head start."""
+"""Each mention's score before learning: unlikely, unless a rule or the skim says otherwise."""
 
 import numpy as np
 
@@ -6,6 +6,8 @@ from ietool.arrays import Flags, Floats, Ints
 from ietool.mentions.table import Mentions
 from ietool.models.contest import BARRED
 from ietool.models.protocol import Lesson
+from ietool.text.skim import skim
+from ietool.text.words import symbol
 
 UNLIKELY = -5.0
 HEAD_START = {"prefer": 7.0, "imply": 8.0, "forbid": 0.0}
@@ -14,6 +16,8 @@ TRIED_HEAD_START, TRIALS = 2.0, 10
 The table can show what such a rule is worth, and a wrong start would only hold it back."""
 PART_OF_NAME = 1.8 / 7
 """The part of its head start that a piece of a name lacks, beside the whole of it."""
+IMPERSONAL = 1.5
+"""The setback of a span that the skim takes for more than a person's name, or for none."""
 
 
 def count_trials(lesson: Lesson) -> Ints:
@@ -36,6 +40,17 @@ def before_learning(mentions: Mentions, trials: Ints | None) -> Floats:
         column = starts[:, mentions.schema.number[rule.slot]]
         column[fired] = np.maximum(column[fired], start * (1 - PART_OF_NAME * part[fired]))
     return np.where(mentions.allowed, UNLIKELY + starts, np.float32(BARRED))
+
+
+def impersonal(mentions: Mentions) -> Flags:
+    """By mention and slot: "Senator Ann Lee" or "Acme Bank", where only a person will do."""
+    personal = np.array([each.labels == {"PERSON"} for each in mentions.schema.types], bool)
+    if not personal.any():
+        return np.zeros_like(mentions.slots)
+    parse, first, last = mentions.tokens.once(skim), mentions.start, mentions.end - 1
+    opens, closes = (parse.label[edge] == symbol("PERSON") for edge in (first, last))
+    within = (parse.entity_start[last] <= first) & (parse.entity_end[first] > last)
+    return np.asarray(~(opens & closes & within)[:, None] & personal & mentions.slots)
 
 
 def _is_part(mentions: Mentions) -> Flags:
