@@ -58,6 +58,8 @@ class Slot:
     alias_rules: tuple[AliasRule, ...] = ()
     scale: float = 1.0
     """What the bare numbers in its column are multiplied by."""
+    separators: tuple[str, ...] = ()
+    """What stands between the values in its cells, besides the usual marks."""
 
 
 @dataclass(frozen=True)

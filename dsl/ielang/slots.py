@@ -14,7 +14,7 @@ from ielang.syntax import Atom
 from ielang.unions import Types
 
 _RESERVED = {"id": "identifies each row", "split": "marks rows as train, dev or test"}
-_KEY_OPTIONS = ("column", "many", "link")
+_KEY_OPTIONS = ("column", "many", "separator", "link")
 _THRESHOLD = Parameter("threshold", 0.5, minimum=0, maximum=1)
 _SCALE = Parameter("scale", 1000.0, minimum=1e-06, maximum=1e12)
 _COUNT = re.compile(
@@ -89,6 +89,8 @@ def _setting(option: syntax.Option, column: Column, scope: Scope, types: Types) 
                 remedy = "remove it, and multiply the column in the table"
                 scope.report.add(Code.WRONG_TYPE, option.span, message, remedy)
             return {keyword: read_argument(value, _SCALE, scope.report)}
+        case "separator":
+            return {"separators": scope.texts(v for v in option.values if v.kind == "string")}
         case "link" if value.kind == "string":
             scope.texts([value])
             return {keyword: str(value.path)}

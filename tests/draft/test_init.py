@@ -287,3 +287,27 @@ def test_shortened_cells_are_told_apart_by_the_text(fires, drafted):
         document["text"] += f" It was seen by {viewers} million people."
     _, plan = drafted(rows, documents, ["id", "split", "viewers", "loss", "Flame height"])
     assert types(plan) == {"viewers": ["count"], "loss": ["EUR"], "flame_height": ["m"]}
+
+
+@pytest.mark.parametrize(
+    ("between", "last", "separators"),
+    [("; ", "; ", ()), ("\n", "\n", ()), (", ", ", ", (",",)), (", ", " and ", (",", "and"))],
+)
+def test_lists_are_told_from_names_with_commas(fires, drafted, between, last, separators):
+    rows, documents = fires()
+    for row in rows:
+        *others, final = row["goods"].split(" | ")
+        row["goods"] = f"{between.join(others)}{last}{final}" if others else final
+        row["owner"] = row["owner"].replace(" Inc", ", Inc")
+        row["chief"] = ", ".join(row["chief"].split()[::-1])
+        row["Town"] += ", Europe"
+    plan = drafted(rows, documents, ["id", "split", "Town", "owner", "chief", "goods"])[1]
+    assert {s.name: s.separators for s in plan.slots if s.many} == {"goods": separators}
+
+
+def test_an_age_is_a_bare_number(fires, drafted):
+    rows, documents = fires()
+    for number, (row, document) in enumerate(zip(rows, documents, strict=True)):
+        row["age"] = age = 20 + number
+        document["text"] += f" A {age}-year-old was held." if number % 4 else f" Bo, {age}, ran."
+    assert types(drafted(rows, documents, ["id", "split", "age"])[1]) == {"age": ["number"]}

@@ -130,3 +130,13 @@ def test_the_command(folder, monkeypatch):
     assert 'alias buyer : "Norvale Holdings" <-> "Norvail Holdings"  # 1 row' in result.output
     assert "Rows with no document: 2" in result.output
     assert "Rows that break `staff = kept + cut`: 1 of 3" in result.output
+
+
+def test_lists_with_commas_are_named_until_the_spec_splits_them(tmp_path):
+    (tmp_path / "table.csv").write_text('id,buyers\na,"Acme, Corvix"\nb,Helmar\n')
+    texts = {"a": "Acme and Corvix bought it.", "b": "Helmar bought it."}
+    (tmp_path / "news.json").write_text(json.dumps([{"id": k, "text": texts[k]} for k in texts]))
+    spec = 'events "table.csv"\ncorpus "news.json"\ndocuments by id\nslot buyers : many ORG '
+    (note,) = notes(compile_text(spec + "\n", tmp_path / "deals.ie"), tmp_path)
+    assert "If `Acme, Corvix` is a list" in note
+    assert notes(compile_text(spec + '{ separator "," }\n', tmp_path / "deals.ie"), tmp_path) == []

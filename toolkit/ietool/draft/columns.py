@@ -11,7 +11,7 @@ from typing import Literal
 
 from ielang.plan import TableSource
 from ietool.errors import InputError
-from ietool.read.cells import is_blank, split_cell
+from ietool.read.cells import LISTED, is_blank, split_cell
 from ietool.read.dates import read_date
 from ietool.read.numbers import plain_numbers
 from ietool.read.tables import Table, column_key
@@ -22,6 +22,8 @@ from ietool.text.words import fold, folded_words
 type Shape = Literal["date", "whole", "decimal", "amount", "code", "name"]
 """An `amount` is a number with words or signs beside it, which may be a unit or a currency."""
 
+LISTS = 0.08
+"""A column is `many` if this share of its cells hold several different values."""
 FREE_TEXT = 10
 """Values of more words than this are descriptions, which no text would repeat."""
 
@@ -45,6 +47,8 @@ class Column:
     """One for each row that may be learned from."""
     given: bool
     """Whether the rows to be filled have it too, so that it could find their documents."""
+    listed: bool
+    """Whether it has lists with semicolons or line breaks, which only a `many` slot splits."""
 
     @cached_property
     def texts(self) -> list[str]:
@@ -102,11 +106,18 @@ def read_columns(table: Table, source: TableSource) -> list[Column]:
     for header in dict.fromkeys(table.columns):
         if header and column_key(header) != "split":
             texts = table.column(header)
-            cells = tuple(split_cell(text) for at, text in enumerate(texts) if not held[at])
+            known = [text for at, text in enumerate(texts) if not held[at]]
+            listed = _holds_lists(known)
+            cells = tuple(split_cell(text, [LISTED] * listed) for text in known)
             blanks = list(map(is_blank, compress(texts, wanted)))
             name = unused(slot_name(header), [column.name for column in columns])
-            columns.append(Column(name, header, cells, sum(blanks) <= 0.8 * len(blanks)))
+            columns.append(Column(name, header, cells, sum(blanks) <= 0.8 * len(blanks), listed))
     return columns
+
+
+def _holds_lists(texts: Sequence[str]) -> bool:
+    cells = [(plain, split_cell(text, [LISTED])) for text in texts if (plain := split_cell(text))]
+    return sum(len(split) > len(plain) for plain, split in cells) >= max(2, LISTS * len(cells))
 
 
 def _unpadded(text: str) -> str:

@@ -10,41 +10,22 @@ import numpy as np
 from ietool.draft.columns import Column
 from ietool.draft.outline import Declaration
 from ietool.draft.sample import Sample, spread
-from ietool.records import Cell
 from ietool.text.quoting import quote
 from ietool.text.words import name_key
 from ietool.values.gazetteer import lookup
 
-LISTS = 0.08
-"""A column is `many` if this share of its cells hold several different values."""
 WORTHWHILE = 0.03
 """The share of the values that a wider type or an alias rule must add to those found."""
 
 _PLACES = ("GPE", "LOC", "FAC")
 _NAMES = ("PERSON", "ORG", "PRODUCT", "EVENT", "NORP", "WORK_OF_ART", "LAW", "LANGUAGE")
-_AREAS = {"region": 1, "country": 2}
+AREAS = {"region": 1, "country": 2}
 _FORMS = {
     "e-mail addresses": r"[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+",
     "telephone numbers": r"(\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}",
     "durations": r"\d+(:\d\d){1,2}(\.\d+)?",
     "version numbers": r"\d+\.\d\d?(\.\d+)+",
 }
-
-
-def with_cardinality(column: Column, guess: Declaration) -> Declaration:
-    """` | ` separates either the members of a list, or ways to give one answer."""
-    several = [cell for cell in column.cells if len(cell) > 1]
-    if not several:
-        return guess
-    for related, how in (
-        (_nested, "longer and shorter forms"),
-        (_widening, "a place and its area"),
-    ):
-        if sum(map(related, several)) > len(several) / 2:
-            return guess.noting(f"Cells hold {how}: any one is right.")
-    if len(several) < LISTS * sum(map(bool, column.cells)):
-        return guess.noting("A few cells hold several: `many` would seek them all.")
-    return replace(guess, many=True)
 
 
 def formal_type(column: Column, guess: Declaration) -> Declaration | None:
@@ -149,7 +130,7 @@ def _place(column: Column) -> str | None:
             return f"place({level})"
     # A region is often named after its chief town.
     towns = sum(
-        any(p.level not in _AREAS and 20 * p.population >= each[0].population for p in each)
+        any(p.level not in AREAS and 20 * p.population >= each[0].population for p in each)
         for each in listed
     )
     bare = sum("," not in text for text in column.texts) > 0.9 * len(column.texts)
@@ -158,17 +139,3 @@ def _place(column: Column) -> str | None:
 
 def _mostly_lower_case(column: Column) -> bool:
     return sum(text.islower() for text in column.texts) > len(column.texts) / 2
-
-
-def _nested(cell: Cell) -> bool:
-    longest, *others = sorted((set(name_key(n[0]).split()) for n in cell), key=len, reverse=True)
-    return all(words <= longest for words in others)
-
-
-def _widening(cell: Cell) -> bool:
-    """Whether it goes from a spot to the one region or country that it lies in."""
-    breadths = [
-        max((_AREAS.get(place.level, 0) for place in lookup(name_key(names[0]))[:1]), default=0)
-        for names in cell
-    ]
-    return len(cell) <= 4 and breadths[-1] > max(breadths[:-1])

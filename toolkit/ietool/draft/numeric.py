@@ -18,7 +18,6 @@ from ietool.text.quoting import quote
 from ietool.values.numbers import plain_number
 from ietool.values.units import meanings
 
-DIGITS = r"/\d+/"
 NEARLY = 0.7
 """A type with a unit is taken if it finds this share of what bare numbers find."""
 _SCALES = frozenset({"", "k", "m", "b", *SCALES})
@@ -39,7 +38,8 @@ def first_guess(column: Column) -> Declaration:
         "decimal": "number",
         "code": "code",
     }
-    return Declaration(column.name, column.header, types.get(column.shape, "phrase"))
+    its_type = types.get(column.shape, "phrase")
+    return Declaration(column.name, column.header, its_type, many=column.listed)
 
 
 def time_type(column: Column, guess: Declaration, sample: Sample) -> Declaration | None:
@@ -61,7 +61,7 @@ def numeric_type(column: Column, guess: Declaration, sample: Sample) -> Declarat
         written = _written_amount(column, guess, sample)
         return written and _with_scale(written, sample)
     whole = column.shape == "whole"
-    figures = sample.trial(replace(guess, type=DIGITS if whole else "number"))
+    figures = sample.trial(replace(guess, type=r"/\d+/" if whole else "number"))
     plain = sample.trial(guess) if whole else figures
     rivals = [
         (trial.lift, -rank, rival)
@@ -77,7 +77,7 @@ def numeric_type(column: Column, guess: Declaration, sample: Sample) -> Declarat
     if _labelled(figures, sample) and column.distinct > 0.3:
         return replace(guess, type="code")
     # A count is never part of a longer word, as 25 is of "25-year-old".
-    wider = replace(guess, type=f"count | {DIGITS}")
+    wider = replace(guess, type="number")
     return wider if sample.trial(wider).lift > plain.lift + 0.1 else guess
 
 
@@ -199,7 +199,8 @@ def _labelled(figures: Trial, sample: Sample) -> bool:
 
 
 def _unit_of(after: str) -> str:
-    found = re.match(r"[\s-]?(%|°?[^\W\d_]+(?:/[a-z]+)?)", after)
+    """An age has none, since it is as often bare: "Ann Lee, 25"."""
+    found = re.match(r"[\s-]?(%|°?[^\W\d_]++(?:/[a-z]+)?)(?![ -]old\b)", after)
     return found[1] if found else ""
 
 

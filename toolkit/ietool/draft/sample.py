@@ -10,7 +10,7 @@ import numpy as np
 from ietool.draft.columns import is_date
 from ietool.draft.outline import Declaration, Outline, Remark
 from ietool.mentions.schema import known_names
-from ietool.read.cells import rescaled
+from ietool.read.cells import join_cell, rescaled, separators_of, split_cell
 from ietool.read.dates import read_date
 from ietool.records import Case, Cell, Document
 from ietool.retrieve.phrases import Haystack
@@ -66,17 +66,19 @@ class Sample:
         for number, cell in enumerate(self.cells(declaration.name) if cells is None else cells):
             if cell and cell != (("0",),):
                 meant = _dated(cell) if declaration.type == "date" else cell
+                if slot_type.slot.separators:
+                    meant = split_cell(join_cell(meant), separators_of(slot_type.slot))
                 wanted = KnownCell(rescaled(meant, slot_type.slot.scale), slot_type)
                 known += wanted.size
                 hits += _found(wanted, candidates[number])
                 by_chance += len(_found(wanted, candidates[number - 1])) if number else 0
         return Trial(known, tuple(hits), by_chance)
 
-    def copied(self, name: str) -> list[bool]:
+    def copied(self, name: str, cells: Sequence[Cell] | None = None) -> list[bool]:
         """For each of a column's values: whether its documents have it word for word."""
         return [
             any(map(text.has, names))
-            for text, cell in zip(self._texts, self.cells(name), strict=True)
+            for text, cell in zip(self._texts, cells or self.cells(name), strict=True)
             for names in cell
         ]
 

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from ietool.draft.columns import Column
-from ietool.draft.names import formal_type, name_type, with_aliases, with_cardinality
+from ietool.draft.lists import with_cardinality, with_commas
+from ietool.draft.names import formal_type, name_type, with_aliases
 from ietool.draft.numeric import numeric_type, time_type
 from ietool.draft.outline import Declaration
 from ietool.draft.sample import Sample, Trial
@@ -17,6 +18,8 @@ COPIED = 0.97
 
 def declare(column: Column, guess: Declaration, sample: Sample, *, splits: bool) -> Declaration:
     """`guess` is the declaration under which the sample's cells were read."""
+    if column.shape == "name" and not guess.key:
+        column, guess = with_commas(column, guess, sample)
     typed = _typed(column, replace(guess, notes=()), sample)
     if guess.key:
         return replace(guess, type=_for_key(typed), many=typed.many)

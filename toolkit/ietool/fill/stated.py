@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ielang.plan import Slot
 from ietool.errors import InputError
 from ietool.fill.corrections import Stated
-from ietool.read.cells import MEASURES, Notation, read_cell, split_cell
+from ietool.read.cells import MEASURES, Notation, read_cell, separators_of, split_cell
 
 if TYPE_CHECKING:
     from ietool.values.slot_type import SlotType
@@ -41,7 +41,7 @@ class ValueReader:
     def typed(self, text: str, place: str) -> list[Stated]:
         values = [
             replace(self._value(first, place), other_names=tuple(others))
-            for first, *others in split_cell(text)
+            for first, *others in split_cell(text, separators_of(self.slot))
         ]
         if len(values) > 1 and not self.slot.many:
             problem = f"`{self.slot.name}` takes one value, but `{text}` is several"

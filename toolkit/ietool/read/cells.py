@@ -25,6 +25,8 @@ _NUMERIC = MEASURES | {"count", "date"}
 _FIGURE = r"(?:[0-9]++(?:\.[0-9]++)?|(?<!\w)\.[0-9]++)"
 _BARE = re.compile(rf"\D*{_FIGURE}(?:(?:\W+|\W*to\W*){_FIGURE})?")
 """A number or a range with nothing after it, though a sign or "about" may go before."""
+LISTED = r"(?<!&amp);(?: and )?|\n"
+"""What people put between the members of a list, and hardly ever inside one."""
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
@@ -43,16 +45,28 @@ def is_blank(text: str) -> bool:
     return text.casefold() in _BLANKS or text in _CASED_BLANKS
 
 
-def split_cell(text: str) -> Cell:
-    """A cell's values and their names, as written. A blank cell has none."""
+def split_cell(text: str, separators: Iterable[str] = ()) -> Cell:
+    """A cell's values and their names, as written. A blank cell has none.
+
+    `separators` are patterns, which stand for `|` in a cell that has none.
+    """
     if isinstance(text, Exact):
         return ((text,),)
+    if "|" not in text and (pattern := "|".join(separators)):
+        text = re.sub(pattern, "|", text)
     text = " ".join(unicodedata.normalize("NFC", text).split())
     values = (
         tuple(dict.fromkeys(name.strip() for name in value.split(" ~ ") if not is_blank(name)))
         for value in map(str.strip, text.split("|"))
     )
     return tuple(dict.fromkeys(filter(None, values)))
+
+
+def separators_of(slot: Slot) -> list[str]:
+    """A word, such as `and`, must stand alone."""
+    words = (re.escape(mark) for mark in slot.separators)
+    own = [rf"(?<!\S){word}(?!\S)" if word.isalpha() else word for word in words]
+    return [LISTED, *own] if slot.many else own
 
 
 def join_cell(cell: Cell) -> str:
@@ -75,7 +89,8 @@ def read_cell(text: str, slot: Slot, notation: Notation | None = None, place: ob
     kinds, notation = _kinds(slot), notation or Notation()
     try:
         return tuple(
-            tuple(_plain(name, kinds, notation) for name in names) for names in split_cell(text)
+            tuple(_plain(name, kinds, notation) for name in names)
+            for names in split_cell(text, separators_of(slot))
         )
     except InputError as error:
         raise InputError(f"in `{slot.column}`, {error.problem}", place, error.remedy) from None

@@ -154,6 +154,11 @@ def _troubles(lesson: Lesson) -> Iterator[str]:
             misses = near_misses(lesson, slot.slot, slot.missing[:20], most=1)
             counts = f"{slot.found} of the {slot.known} known values of `{slot.slot}`"
             yield f"Only {counts} were found in the text." + "".join(map(_nearly, misses))
+        if text := _unsplit(lesson, slot):
+            yield (
+                f"No cell of `{slot.slot}` has several values. If `{text[:60]}` is a list, give "
+                'the slot the option `separator ","`.'
+            )
         if slot.unreadable:
             event, text = slot.unreadable[0]
             yield (
@@ -175,6 +180,16 @@ def _troubles(lesson: Lesson) -> Iterator[str]:
                 f"`require {quote(line.words[0])}...` is set aside: {line.lacking} of the "
                 f"{line.events} known events have none of its words. Add the words that they use."
             )
+
+
+def _unsplit(lesson: Lesson, slot: SlotCheck) -> str | None:
+    """A cell of a `many` slot that has a comma and is not in the text, if no cell is a list."""
+    schema = lesson.mentions.schema
+    cells = [case.event.cells.get(slot.slot, ()) for case in lesson.mentions.tokens.cases]
+    if not schema.slots[schema.number[slot.slot]].many or any(len(cell) > 1 for cell in cells):
+        return None
+    names = (cells[miss.case][0][0] for miss in slot.missing)
+    return next((name for name in names if ", " in name), None)
 
 
 def _nearly(miss: NearMiss) -> str:

@@ -126,9 +126,10 @@ class Quantity(ValueType):
         return self._value(amount * slope + offset, (line != (1, 0)) * slope * step / 2)
 
     def _value(self, amount: float, rounding: float) -> Value:
-        """A converted amount is printed no more precisely than it was stated."""
+        """A converted amount is printed as precisely as it was stated, but to two figures."""
         if rounding:
-            amount = round(amount, max(0, -round(math.log10(2 * rounding))))
+            places = -round(math.log10(2 * rounding)), 1 - math.floor(math.log10(abs(amount) or 10))
+            amount = round(amount, max(0, *places))
         printed = f"{plain_number(amount)} {self.unit}"
         return Value(printed, printed, amount, max(rounding, self.within))
 
