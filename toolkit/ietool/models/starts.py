@@ -43,7 +43,7 @@ def before_learning(mentions: Mentions, trials: Ints | None) -> Floats:
 
 
 def impersonal(mentions: Mentions) -> Flags:
-    """By mention and slot: "Senator Ann Lee" or "Acme Bank", where only a person will do."""
+    """By mention and slot: "Egyptian Omar Said" or "Acme Bank", where only a person will do."""
     personal = np.array([each.labels == {"PERSON"} for each in mentions.schema.types], bool)
     if not personal.any():
         return np.zeros_like(mentions.slots)

@@ -52,6 +52,16 @@ SHORT_SCALES = {
 }
 """Some of these are units too."""
 
+TITLES = _words(
+    """mr mrs ms miss dr prof professor sir dame rev reverend pastor rabbi imam archbishop
+    president premier chancellor minister secretary ambassador senator sen rep representative
+    congressman congresswoman governor gov mayor councillor councilman councilwoman alderman mp
+    judge magistrate attorney prosecutor coroner commissioner superintendent supt inspector chief
+    sheriff deputy detective det officer ofc trooper constable agent
+    gen colonel col lieutenant lt sergeant sgt captain capt corporal cpl maj admiral adm commander
+    chairman chairwoman ceo director executive leader spokesman spokeswoman spokesperson coach"""
+)
+"""Before a name, these are no part of it. `Major`, `Justice` and `Pope` may be."""
 NAME_SUFFIXES = _words("jr sr ii iii iv")
 
 # Spelled out, because the names in `calendar` follow the locale.

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from ietool.text.english import NAME_SUFFIXES
+import numpy as np
+
+from ietool.text.english import NAME_SUFFIXES, TITLES
 from ietool.text.tokens import Tokens
 from ietool.text.words import given_name_first, name_key
 from ietool.values.count import Count
@@ -11,6 +13,9 @@ from ietool.values.money import Money
 from ietool.values.names import find_names, name, named
 from ietool.values.numbers import find_numbers
 from ietool.values.protocol import Candidate, Closeness, Setting, Value, ValueType
+
+_UNTITLED = {"tail": "whole", "inner": "head"}
+"""What a part of a run of capitals is, once the title before it is set aside."""
 
 
 class Name(ValueType):
@@ -29,10 +34,13 @@ class Name(ValueType):
 
 class Person(Name):
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
-        for candidate in tokens.once(find_names):
-            words = candidate.value.key.split()
-            if len(words) <= 5 and "".join(words).isalpha() and not {"and", "of"} & set(words):
-                yield candidate
+        titles, titled = _titles(tokens)
+        for found in tokens.once(find_names):
+            words = found.value.key.split()
+            plain = len(words) <= 5 and "".join(words).isalpha() and not {"and", "of"} & set(words)
+            if plain and titles[found.start] == titles[found.end]:
+                kind = _UNTITLED.get(found.kind) if found.start in titled else None
+                yield found._replace(kind=kind) if kind else found
 
     def short_forms(self, value: Value) -> Mapping[str, Closeness]:
         text = str(value.printed)
@@ -42,7 +50,20 @@ class Person(Name):
             return {}
         forms = dict.fromkeys((words[0], words[-1], " ".join(words[-2:])), Closeness.PART)
         forms[f"{words[0]} {words[-1]}"] = forms[" ".join(words)] = Closeness.ALIAS
+        for at, word in enumerate(words[:-1], 1):
+            if word in TITLES:
+                forms[" ".join(words[at:])] = Closeness.ALIAS
         return {key: closeness for key, closeness in forms.items() if key != value.key}
+
+
+def _titles(tokens: Tokens) -> tuple[list[int], set[int]]:
+    """By token, how many titles come before it. Also the tokens that follow a title."""
+    places = np.flatnonzero(tokens.among(TITLES))
+    names = places + 1 + tokens.among({"."})[places + 1]
+    capital = tokens.where(lambda word: word[:1].isupper())
+    real = capital[names] & (tokens.sentence[names] == tokens.sentence[places])
+    counts = np.bincount(places[real] + 1, minlength=len(tokens)).cumsum()
+    return counts.tolist(), set(names[real].tolist())
 
 
 class Figure(Name):
