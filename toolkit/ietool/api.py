@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 type Place = str | Path
 
 SMALL_CORPUS = 400
-"""Below this many documents, starting workers takes longer than the work."""
+"""Below this many documents, starting workers takes longer than training once."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,10 +122,8 @@ def _job(plan: Plan, resources: Resources, cache: Cache, index: Index) -> Iterat
     from ietool.pipeline.job import Job
     from ietool.pipeline.workshop import Workshop
 
-    count = resources.workers or (
-        1 if len(index) < SMALL_CORPUS and not resources.scheduler else None
-    )
-    with Workers(count, scheduler=resources.scheduler) as workers:
+    slight = len(index) < SMALL_CORPUS
+    with Workers(resources.workers, scheduler=resources.scheduler, slight=slight) as workers:
         yield Job(plan, index, Workshop(cache, workers, resources.progress))
 
 

@@ -13,8 +13,8 @@ from ietool.discover.survey import Survey
 from ietool.evaluate.score import Marks, evaluation
 from ietool.fill.corrections import Corrections
 from ietool.mentions.schema import Schema
-from ietool.pipeline.splits import Division, divide, folds
-from ietool.pipeline.workshop import Filled, Workshop
+from ietool.pipeline.splits import Division, Fold, divide, folds
+from ietool.pipeline.workshop import Filled, Trained, Workshop
 from ietool.read.events import read_events
 from ietool.records import Case, Event
 from ietool.report.folder import write_results
@@ -65,20 +65,19 @@ class Job:
     def run(self, out: Path, stamp: str) -> None:
         division = self.division(out)
         lessons = list(self.cases(division.learn))
+        parts = self._folds(lessons) if division.method == "cross-validation" else []
         finder = None if self._finder or self.plan.relation else self.survey.finder(lessons)
-        if division.method == "cross-validation":
-            self.workshop.train_ahead(self.plan, [lessons, *(some for some, _ in folds(lessons))])
-        saved = self.workshop.train(self.plan, lessons)
-        self.notes += self.workshop.notes
+        (saved, notes), *by_fold = self.workshop.train_each(
+            self.plan, lessons, *(p.learn for p in parts)
+        )
+        self.notes += notes
         if not division.fill and not self.discovering:
             self.notes.append("No row is to be filled: give some the split `test`, or none")
         marks: dict[str, Marks] = {}
-        held_out: dict[str, Filled] = {}
-        if division.method == "cross-validation":
-            held_out = {row.case.event.id: row for row in self.cross_validate(lessons)}
-            for name, row in held_out.items():
-                fixed = self.corrections.cells.get(name, {})
-                marks[name] = {slot: mark for slot, mark in row.marks.items() if slot not in fixed}
+        held_out = {row.case.event.id: row for row in self._held_out(parts, by_fold)}
+        for name, row in held_out.items():
+            fixed = self.corrections.cells.get(name, {})
+            marks[name] = {slot: mark for slot, mark in row.marks.items() if slot not in fixed}
         rest = [event for event in division.fill if event.id not in held_out]
         fresh = self.workshop.fill(saved, self.cases(rest), len(rest))
         rows = (held_out.get(event.id) or next(fresh) for event in division.fill)
@@ -100,9 +99,17 @@ class Job:
         self._write(out, saved, rows)
 
     def cross_validate(self, cases: Sequence[Case]) -> Iterator[Filled]:
-        self.workshop.train_ahead(self.plan, [learn for learn, _ in folds(cases)])
-        for learn, held in folds(cases):
-            yield from self.workshop.fill(self.workshop.train(self.plan, learn), held, len(held))
+        parts = self._folds(cases)
+        return self._held_out(parts, self.workshop.train_each(self.plan, *(p.learn for p in parts)))
+
+    def _folds(self, cases: Sequence[Case]) -> list[Fold[Case]]:
+        parts = list(folds(cases))
+        self.workshop.expect([part.learn for part in parts])
+        return parts
+
+    def _held_out(self, parts: list[Fold[Case]], models: list[Trained]) -> Iterator[Filled]:
+        for part, model in zip(parts, models, strict=True):
+            yield from self.workshop.fill(model.saved, part.held, len(part.held))
 
     def _write(
         self,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ielang.plan import Plan
 from ietool.evaluate.score import scored_slots
@@ -46,8 +46,14 @@ def divide(
     return Division(learn, fill, "test rows" if "test" in held else "dev rows")
 
 
-def folds[T](rows: Sequence[T], count: int | None = None) -> Iterator[tuple[list[T], list[T]]]:
-    """Each fold's rows to learn from, and its rows held out. Large tables need fewer folds."""
+class Fold[T](NamedTuple):
+    learn: list[T]
+    held: list[T]
+
+
+def folds[T](rows: Sequence[T], count: int | None = None) -> Iterator[Fold[T]]:
+    """Large tables need fewer."""
     count = min(count or (5 if len(rows) < 300 else 3), len(rows))
     for fold in range(count):
-        yield [row for at, row in enumerate(rows) if at % count != fold], list(rows[fold::count])
+        learn = [row for at, row in enumerate(rows) if at % count != fold]
+        yield Fold(learn, list(rows[fold::count]))

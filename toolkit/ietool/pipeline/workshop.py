@@ -2,9 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from importlib.metadata import version
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -21,7 +22,7 @@ from ietool.pipeline.notebook import Notebook
 from ietool.pipeline.stamp import software, used_files
 from ietool.records import Case, Document
 from ietool.results import FilledEvent
-from ietool.runtime.cache import Cache, digest
+from ietool.runtime.cache import Cache, Memo, digest
 from ietool.runtime.memory import fewer_collections
 from ietool.runtime.progress import Progress
 from ietool.runtime.workers import Workers
@@ -31,10 +32,18 @@ from ietool.text.parser import Parse, Parser, Parses
 
 BATCH = 250_000
 """Characters filled in one piece of work. Batches do not depend on the number of workers."""
+WORTH_WORKERS = 200_000
+"""Models that together learn from fewer characters are done before workers have started."""
 SIDE_BY_SIDE = 3_000_000
 """Models that learn from more characters than this take turns, since each needs much memory."""
 
 type _Job = tuple[Sequence[Case], Parses, Notebook | None]
+
+
+class Trained(NamedTuple):
+    saved: store.Saved
+    notes: list[str]
+    """The trouble that training saw in its data."""
 
 
 class Filled(NamedTuple):
@@ -49,52 +58,52 @@ class Workshop:
     workers: Workers
     progress: Progress
     sentences_parsed: int = 0
-    notes: list[str] = field(default_factory=list)
-    """The trouble that the latest training saw in its data."""
+
+    def expect(self, lessons: Sequence[Sequence[Case]]) -> None:
+        """Even a small corpus is worth workers if it is learned several times over."""
+        if sum(map(_size, chain(*lessons))) > WORTH_WORKERS:
+            self.workers.call_up()
 
     def train(self, plan: Plan, cases: Sequence[Case]) -> store.Saved:
-        key = _model_key(plan, cases)
-        if not (trained := self.cache.get("models", key)):
-            self.cache.put(
-                "models", key, trained := msgspec.msgpack.encode(self._learn(plan, cases))
-            )
-        saved, self.notes = msgspec.msgpack.decode(trained, type=tuple[store.Saved, list[str]])
-        return saved
+        return self.train_each(plan, cases)[0].saved
 
-    def train_ahead(self, plan: Plan, lessons: Sequence[Sequence[Case]]) -> None:
-        """Trains small models side by side on the workers, for `train` to find in the cache."""
-        if self.workers.count < 2 or any(sum(map(_size, each)) > SIDE_BY_SIDE for each in lessons):
-            return
-        files, models = used_files(plan), [_model_key(plan, cases) for cases in lessons]
-        wanted = [
-            (cases, model, digest(software(), files, cases))
-            for cases, model in zip(lessons, models, strict=True)
-            if not self.cache.get("models", model)
-        ]
-        jobs = (
-            (cases, self._cached_parses(cases), Notebook(self.cache.get("lessons", key)))
-            for cases, _, key in wanted
-        )
-        for at, (trained, parser, noted) in enumerate(self.workers.map(_train, jobs, shared=plan)):
-            _, model, key = wanted[at]
-            self.keep(parser)
-            self.cache.put("models", model, trained)
-            if noted:
-                self.cache.put("lessons", key, noted)
-            self.progress("learning", at + 1, len(wanted))
+    def train_each(self, plan: Plan, *lessons: Sequence[Case]) -> list[Trained]:
+        """One model for each lesson. Small ones train side by side on the workers."""
+        keys = [_model_key(plan, cases) for cases in lessons]
+        models = self.cache.get_many("models", keys)
+        new = {key: cases for key, cases in zip(keys, lessons, strict=True) if key not in models}
+        small = all(sum(map(_size, cases)) <= SIDE_BY_SIDE for cases in new.values())
+        if len(new) > 1 and small and self.workers.count > 1:
+            learned = self._side_by_side(plan, list(new.values()))
+        else:
+            learned = (self._alone(plan, cases) for cases in new.values())
+        for done, key in enumerate(new):
+            self.progress("learning", done, len(new))
+            models[key] = next(learned)
+            self.cache.put("models", key, models[key])
+            self.progress("learning", done + 1, len(new))
+        return [msgspec.msgpack.decode(models[key], type=Trained) for key in keys]
 
-    @fewer_collections()
-    def _learn(self, plan: Plan, cases: Sequence[Case]) -> tuple[store.Saved, list[str]]:
-        self.progress("learning", 0, 1)
+    def _alone(self, plan: Plan, cases: Sequence[Case]) -> bytes:
         parser = self.parser(cases)
         if cases:
             self.workers.start(partial(_warm_up, parsing=plan.model.parameters.get("parse") != 0))
-        with threadpool_limits(1):
-            memo = partial(self._memo, used_files(plan))
-            extractor = Extractor.train(plan, cases, parser, memo=memo, workers=self.workers)
+        model = _learn(plan, cases, parser, partial(self._memo, used_files(plan)), self.workers)
         self.keep(parser)
-        self.progress("learning", 1, 1)
-        return extractor.saved(), extractor.notes
+        return model
+
+    def _side_by_side(self, plan: Plan, lessons: Sequence[Sequence[Case]]) -> Iterator[bytes]:
+        keys = [digest(software(), used_files(plan), cases) for cases in lessons]
+        jobs = (
+            (cases, self._cached_parses(cases), Notebook(self.cache.get("lessons", key)))
+            for cases, key in zip(lessons, keys, strict=True)
+        )
+        learned = self.workers.map(_learn_job, jobs, shared=plan)
+        for key, (model, parser, noted) in zip(keys, learned, strict=True):
+            self.keep(parser)
+            if noted:
+                self.cache.put("lessons", key, noted)
+            yield model
 
     def fill(
         self, saved: store.Saved, cases: Iterable[Case], total: int, *, remember: bool = True
@@ -197,12 +206,22 @@ def _warm_up(*, parsing: bool) -> None:
 
 
 @fewer_collections()
-def _train(plan: Plan, job: _Job) -> tuple[bytes, Parser, bytes | None]:
-    cases, parses, notebook = job
+def _learn(
+    plan: Plan,
+    cases: Sequence[Case],
+    parser: Parser,
+    memo: Memo | None,
+    workers: Workers | None = None,
+) -> bytes:
     with threadpool_limits(1):
-        extractor = Extractor.train(plan, cases, parser := Parser(parses), memo=notebook)
-    trained = msgspec.msgpack.encode((extractor.saved(), extractor.notes))
-    return trained, parser, notebook.changed() if notebook else None
+        extractor = Extractor.train(plan, cases, parser, memo=memo, workers=workers)
+    return msgspec.msgpack.encode(Trained(extractor.saved(), extractor.notes))
+
+
+def _learn_job(plan: Plan, job: _Job) -> tuple[bytes, Parser, bytes | None]:
+    cases, parses, notebook = job
+    model = _learn(plan, cases, parser := Parser(parses), notebook)
+    return model, parser, notebook.changed() if notebook else None
 
 
 @fewer_collections()

@@ -13,10 +13,16 @@ MOST = 8
 
 
 class Workers:
-    """`count` is the number of cores to use on this machine; with 1, no process is started."""
+    """`count` is the number of cores to use on this machine; with 1, no process is started.
 
-    def __init__(self, count: int | None = None, *, scheduler: str | None = None) -> None:
-        self.count = count or min(_usable_cores(), MOST)
+    If it is not given and the work looks `slight`, it is 1 until `call_up`.
+    """
+
+    def __init__(
+        self, count: int | None = None, *, scheduler: str | None = None, slight: bool = False
+    ) -> None:
+        self._waiting = slight and not (count or scheduler)
+        self.count = count or (1 if self._waiting else _usable_cores())
         self._pool: Pool | None = ClusterPool(scheduler) if scheduler else None
 
     def __enter__(self) -> Self:
@@ -26,6 +32,10 @@ class Workers:
         if self._pool:
             self._pool.close()
             self._pool = None
+
+    def call_up(self) -> None:
+        if self._waiting:
+            self.count, self._waiting = _usable_cores(), False
 
     def start(self, function: Callable[[], object]) -> None:
         """Warms idle workers in the background. A failure is left for the real work to meet."""
@@ -80,4 +90,4 @@ def _warm(function: Callable[[], object]) -> None:
 def _usable_cores() -> int:
     from joblib import cpu_count  # It heeds affinity and a container's quota.
 
-    return int(cpu_count())
+    return min(int(cpu_count()), MOST)
