@@ -75,6 +75,10 @@ class Extractor:
         linked = [slot for slot in self.plan.slots if slot.link and not slot.internal]
         return {slot.name: Linker.for_slot(self.plan, slot) for slot in linked}
 
+    @property
+    def skims(self) -> bool:
+        return any(isinstance(group, Roles) for group in self.groups)
+
     @staticmethod
     def prepare(
         plan: Plan,
@@ -95,28 +99,27 @@ class Extractor:
         taught.sort(key=_content)
         with extractor._naming_the_culprit(taught, parser), ThreadPoolExecutor(1) as meanwhile:
             tokens = Tokens(taught, memo, workers)
-            if tokens.workers.count > 1 and any(isinstance(g, Roles) for g in extractor.groups):
+            if tokens.workers.count > 1 and extractor.skims:
                 meanwhile.submit(tokens.once, skim)  # A failure is left for learning to meet.
             mentions = extractor.mentions(tokens, parser)
             matches = match(mentions, [case.event for case in taught])
         return extractor, Lesson(mentions, matches, parser)
 
     @staticmethod
-    def train(
-        plan: Plan,
-        cases: Sequence[Case],
-        parser: Parser | None = None,
-        *,
-        memo: Memo | None = None,
-        workers: Workers | None = None,
-    ) -> Extractor:
-        extractor, lesson = Extractor.prepare(plan, cases, parser or Parser(), memo, workers)
-        with extractor._naming_the_culprit(lesson.mentions.tokens.cases, lesson.parser):
-            scores = extractor.model.fit(lesson)
-        confirmed = ~unconfirmed(lesson.mentions, scores, lesson.parser)
-        extractor.aggregator.fit(lesson, scores * confirmed[:, None])
-        extractor.notes = brief_notes(lesson)
+    def train(plan: Plan, cases: Sequence[Case], parser: Parser | None = None) -> Extractor:
+        extractor, lesson = Extractor.prepare(plan, cases, parser or Parser())
+        extractor.fit_aggregator(lesson, extractor.fit_model(lesson))
         return extractor
+
+    def fit_model(self, lesson: Lesson) -> Floats:
+        """Returns the lesson's scores, out of fold."""
+        with self._naming_the_culprit(lesson.mentions.tokens.cases, lesson.parser):
+            scores = self.model.fit(lesson)
+        return np.asarray(scores * ~unconfirmed(lesson.mentions, scores, lesson.parser)[:, None])
+
+    def fit_aggregator(self, lesson: Lesson, scores: Floats) -> None:
+        self.aggregator.fit(lesson, scores)
+        self.notes = brief_notes(lesson)
 
     def mentions(self, tokens: Tokens, parser: Parser) -> Mentions:
         if self.model.entities_only:
@@ -124,14 +127,17 @@ class Extractor:
         return propose(self.schema, tokens)
 
     def read(self, cases: Sequence[Case], parser: Parser, memo: Memo | None = None) -> Reading:
-        """The cases' own cells are dropped first, so that none can inform its own prediction."""
-        blind = [replace(case, event=replace(case.event, cells={})) for case in cases]
-        with self._naming_the_culprit(blind, parser):
+        with self._naming_the_culprit(blind := _blind(cases), parser):
             mentions = self.mentions(Tokens(blind, memo), parser)
             scores = self.model.score(mentions, parser) * mentions.allowed
         barred = unconfirmed(mentions, scores, parser)
         options = self.aggregator.aggregate(mentions, scores * ~barred[:, None])
         return Reading(mentions, scores, barred, options, self.linkers)
+
+    def read_ahead(self, cases: Sequence[Case], memo: Memo) -> None:
+        """Leaves in the memo the part of `read` that needs nothing learned."""
+        with self._naming_the_culprit(blind := _blind(cases), Parser()):
+            propose(self.schema, Tokens(blind, memo)).tokens.once(skim)
 
     def fill(self, cases: Sequence[Case]) -> list[FilledEvent]:
         return self.read(cases, Parser()).events()
@@ -185,6 +191,11 @@ class Extractor:
         extractor.model.restore(states["model"])
         extractor.aggregator.restore(states["aggregator"])
         return extractor
+
+
+def _blind(cases: Sequence[Case]) -> list[Case]:
+    """Without their cells, so that none can inform its own prediction."""
+    return [replace(case, event=replace(case.event, cells={})) for case in cases]
 
 
 def _content(case: Case) -> tuple[str, str]:

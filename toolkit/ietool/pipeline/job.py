@@ -14,7 +14,8 @@ from ietool.evaluate.score import Marks, evaluation
 from ietool.fill.corrections import Corrections
 from ietool.mentions.schema import Schema
 from ietool.pipeline.splits import Division, Fold, divide, folds
-from ietool.pipeline.workshop import Filled, Trained, Workshop
+from ietool.pipeline.tasks import Trained
+from ietool.pipeline.workshop import Filled, Workshop
 from ietool.read.events import read_events
 from ietool.records import Case, Event
 from ietool.report.folder import write_results
@@ -67,9 +68,11 @@ class Job:
         lessons = list(self.cases(division.learn))
         parts = self._folds(lessons) if division.method == "cross-validation" else []
         finder = None if self._finder or self.plan.relation else self.survey.finder(lessons)
-        (saved, notes), *by_fold = self.workshop.train_each(
-            self.plan, lessons, *(p.learn for p in parts)
-        )
+        folded = {case.event.id for part in parts for case in part.held}
+        rest = [event for event in division.fill if event.id not in folded]
+        upcoming = self.workshop.announce(self.cases(rest))
+        each = (lessons, *(part.learn for part in parts))
+        (saved, notes), *by_fold = self.workshop.train_each(self.plan, *each)
         self.notes += notes
         if not division.fill and not self.discovering:
             self.notes.append("No row is to be filled: give some the split `test`, or none")
@@ -78,8 +81,7 @@ class Job:
         for name, row in held_out.items():
             fixed = self.corrections.cells.get(name, {})
             marks[name] = {slot: mark for slot, mark in row.marks.items() if slot not in fixed}
-        rest = [event for event in division.fill if event.id not in held_out]
-        fresh = self.workshop.fill(saved, self.cases(rest), len(rest))
+        fresh = self.workshop.fill(saved, upcoming, len(rest))
         rows = (held_out.get(event.id) or next(fresh) for event in division.fill)
         if learned := finder() if finder else self._finder:
             saved = store.with_states(saved, learned.states())

@@ -2,48 +2,39 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from dataclasses import dataclass, field
+from functools import cache, partial
 from importlib.metadata import version
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import msgspec
-from threadpoolctl import threadpool_limits
 
 from ielang.plan import Plan
 from ietool import store
-from ietool.evaluate.score import Marks, mark
+from ietool.evaluate.score import Marks
 from ietool.extractor import Extractor
-from ietool.features.background import background
-from ietool.fill import forest
 from ietool.models.protocol import State
+from ietool.pipeline import tasks
 from ietool.pipeline.notebook import Notebook
 from ietool.pipeline.stamp import software, used_files
+from ietool.pipeline.tasks import Trained
 from ietool.records import Case, Document
 from ietool.results import FilledEvent
-from ietool.runtime.cache import Cache, Memo, digest
-from ietool.runtime.memory import fewer_collections
+from ietool.runtime.cache import Cache, digest
 from ietool.runtime.progress import Progress
 from ietool.runtime.workers import Workers
 from ietool.text import spacy_model
-from ietool.text.lexicon import lexicon
 from ietool.text.parser import Parse, Parser, Parses
 
 BATCH = 250_000
 """Characters filled in one piece of work. Batches do not depend on the number of workers."""
+AHEAD = 16
+"""The most batches that are read ahead."""
 WORTH_WORKERS = 200_000
 """Models that together learn from fewer characters are done before workers have started."""
 SIDE_BY_SIDE = 3_000_000
 """Models that learn from more characters than this take turns, since each needs much memory."""
-
-type _Job = tuple[Sequence[Case], Parses, Notebook | None]
-
-
-class Trained(NamedTuple):
-    saved: store.Saved
-    notes: list[str]
-    """The trouble that training saw in its data."""
 
 
 class Filled(NamedTuple):
@@ -58,6 +49,15 @@ class Workshop:
     workers: Workers
     progress: Progress
     sentences_parsed: int = 0
+    _upcoming: list[list[Case]] = field(default_factory=list)
+    _ahead: dict[str, Callable[[], bytes | None]] = field(default_factory=dict)
+    """By batch: a call that waits for the notebook of a worker that is reading it ahead."""
+
+    def announce(self, cases: Iterable[Case]) -> Iterator[Case]:
+        """Gives back the cases to fill. Idle workers start on the first while a model learns."""
+        batches = _batches(cases)
+        self._upcoming = list(islice(batches, AHEAD))
+        return chain.from_iterable(chain(self._upcoming, batches))
 
     def expect(self, lessons: Sequence[Sequence[Case]]) -> None:
         """Even a small corpus is worth workers if it is learned several times over."""
@@ -87,10 +87,22 @@ class Workshop:
     def _alone(self, plan: Plan, cases: Sequence[Case]) -> bytes:
         parser = self.parser(cases)
         if cases:
-            self.workers.start(partial(_warm_up, parsing=plan.model.parameters.get("parse") != 0))
-        model = _learn(plan, cases, parser, partial(self._memo, used_files(plan)), self.workers)
+            self.workers.start(
+                partial(tasks.warm_up, parsing=plan.model.parameters.get("parse") != 0)
+            )
+        memo = partial(self._memo, used_files(plan))
+        model = tasks.learn(plan, cases, parser, memo, self.workers, meanwhile=self._read_ahead)
         self.keep(parser)
         return model
+
+    def _read_ahead(self, extractor: Extractor) -> None:
+        batches, self._upcoming = self._upcoming, []
+        if self.workers.count > 1 and extractor.skims and not extractor.model.entities_only:
+            blank = store.pack(extractor.plan, extractor.schema.known, {})
+            files = used_files(extractor.plan)
+            for batch in batches:
+                if not self.cache.get("batches", key := digest(software(), files, batch)):
+                    self._ahead[key] = self.workers.soon(tasks.read_ahead, blank, batch)
 
     def _side_by_side(self, plan: Plan, lessons: Sequence[Sequence[Case]]) -> Iterator[bytes]:
         keys = [digest(software(), used_files(plan), cases) for cases in lessons]
@@ -98,7 +110,7 @@ class Workshop:
             (cases, self._cached_parses(cases), Notebook(self.cache.get("lessons", key)))
             for cases, key in zip(lessons, keys, strict=True)
         )
-        learned = self.workers.map(_learn_job, jobs, shared=plan)
+        learned = self.workers.map(tasks.learn_afar, jobs, shared=plan)
         for key, (model, parser, noted) in zip(keys, learned, strict=True):
             self.keep(parser)
             if noted:
@@ -115,14 +127,15 @@ class Workshop:
         sent: deque[tuple[list[Case], str]] = deque()
         files = used_files(saved.plan)
 
-        def jobs() -> Iterator[_Job]:
+        def jobs() -> Iterator[tasks.Work]:
             for batch in _batches(cases):
                 sent.append((batch, key := digest(software(), files, batch) if remember else ""))
-                notebook = Notebook(self.cache.get("batches", key)) if remember else None
+                earlier = self._ahead.pop(key, partial(self.cache.get, "batches", key))
+                notebook = Notebook(earlier()) if remember else None
                 yield batch, self._cached_parses(batch), notebook
 
         done = 0
-        for events, marks, parser, noted in self.workers.map(_fill_batch, jobs(), shared=saved):
+        for events, marks, parser, noted in self.workers.map(tasks.fill, jobs(), shared=saved):
             batch, key = sent.popleft()
             self.keep(parser)
             if noted:
@@ -191,44 +204,3 @@ def _batches(cases: Iterable[Case]) -> Iterator[list[Case]]:
             batch, size = [], 0
     if batch:
         yield batch
-
-
-_restore = lru_cache(1)(Extractor.restore)
-
-
-def _warm_up(*, parsing: bool) -> None:
-    """A worker loads what it will need while the main process finds candidates."""
-    forest.library()
-    background()
-    lexicon()
-    if parsing:
-        spacy_model.load_lean()
-
-
-@fewer_collections()
-def _learn(
-    plan: Plan,
-    cases: Sequence[Case],
-    parser: Parser,
-    memo: Memo | None,
-    workers: Workers | None = None,
-) -> bytes:
-    with threadpool_limits(1):
-        extractor = Extractor.train(plan, cases, parser, memo=memo, workers=workers)
-    return msgspec.msgpack.encode(Trained(extractor.saved(), extractor.notes))
-
-
-def _learn_job(plan: Plan, job: _Job) -> tuple[bytes, Parser, bytes | None]:
-    cases, parses, notebook = job
-    model = _learn(plan, cases, parser := Parser(parses), notebook)
-    return model, parser, notebook.changed() if notebook else None
-
-
-@fewer_collections()
-def _fill_batch(
-    saved: store.Saved, job: _Job
-) -> tuple[list[FilledEvent], list[Marks], Parser, bytes | None]:
-    cases, parses, notebook = job
-    reading = _restore(saved).read(cases, parser := Parser(parses), notebook)
-    marks = mark(reading.mentions, reading.options, [case.event for case in cases])
-    return reading.events(), marks, parser, notebook.changed() if notebook else None
