@@ -14,7 +14,7 @@ type Exclusions = Sequence[Sequence[int]]
 """By slot: the others that cannot have its value."""
 
 RARE = 0.05
-"""The chance that a new row gives both slots one name. It takes 18 rows to show so little."""
+"""The chance that a new row gives both slots one name. It takes 8 rows to show so little."""
 _SERIOUS = 0.05
 
 
@@ -26,7 +26,7 @@ def learn_exclusions(lesson: Lesson) -> Exclusions:
         if _alike(slots[first], slots[second]):
             both = ((_names(row[first]), _names(row[second])) for row in lesson.matches.cells)
             shared = [bool(ours & theirs) for ours, theirs in both if ours and theirs]
-            if (sum(shared) + 1) / (len(shared) + 2) <= RARE:
+            if (sum(shared) + 0.5) / (len(shared) + 2) <= RARE:
                 exclusions[first].append(second)
                 exclusions[second].append(first)
     return exclusions

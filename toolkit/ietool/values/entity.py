@@ -10,7 +10,7 @@ from ietool.text.words import given_name_first, name_key
 from ietool.values.count import Count
 from ietool.values.date import Date
 from ietool.values.money import Money
-from ietool.values.names import find_names, name, named
+from ietool.values.names import find_names, name, name_starts, named
 from ietool.values.numbers import find_numbers
 from ietool.values.protocol import Candidate, Closeness, Setting, Value, ValueType
 
@@ -60,8 +60,7 @@ def _titles(tokens: Tokens) -> tuple[list[int], set[int]]:
     """By token, how many titles come before it. Also the tokens that follow a title."""
     places = np.flatnonzero(tokens.among(TITLES))
     names = places + 1 + tokens.among({"."})[places + 1]
-    capital = tokens.where(lambda word: word[:1].isupper())
-    real = capital[names] & (tokens.sentence[names] == tokens.sentence[places])
+    real = np.isin(names, name_starts(tokens)) & (tokens.sentence[names] == tokens.sentence[places])
     counts = np.bincount(places[real] + 1, minlength=len(tokens)).cumsum()
     return counts.tolist(), set(names[real].tolist())
 

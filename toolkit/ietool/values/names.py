@@ -63,6 +63,10 @@ def name_keys(tokens: Tokens) -> set[str]:
     return {value.key for value in tokens.once(_table)[0]}
 
 
+def name_starts(tokens: Tokens) -> Ints:
+    return np.asarray(tokens.once(_table)[1][0])
+
+
 def names_among(tokens: Tokens, keys: Container[str], *, or_whole: bool) -> list[Candidate]:
     """Those of `find_names` that have one of the keys."""
     values, names = tokens.once(_table)
