@@ -43,7 +43,8 @@ def test_each_column_gets_its_type(whole):
         "flame_height": "metres",
         "loss": "EUR",
         **dict.fromkeys(("staff", "visitors", "no_evacuated", "hurt"), "count"),
-        **dict.fromkeys(("goods", "cause"), "known"),
+        "goods": "known",
+        "cause": "category",
     }
     assert [slot.name for slot in whole[1].slots if slot.many] == ["goods"]
 
@@ -311,3 +312,14 @@ def test_an_age_is_a_bare_number(fires, drafted):
         row["age"] = age = 20 + number
         document["text"] += f" A {age}-year-old was held." if number % 4 else f" Bo, {age}, ran."
     assert types(drafted(rows, documents, ["id", "split", "age"])[1]) == {"age": ["number"]}
+
+
+@pytest.mark.parametrize(("no", "yes"), [("No", "Yes"), ("FALSE", "TRUE"), ("0", "1")])
+def test_a_flag_is_a_category_and_is_filled(fires, drafted, no, yes):
+    rows, documents = fires()
+    for row in rows:
+        row["crime"] = yes if row["cause"] == "Arson" else no
+    path, plan = drafted(rows, documents, ["id", "split", "crime"])
+    assert (types(plan), plan.slots[0].default) == ({"crime": ["category"]}, no)
+    resources = api.Resources(cache=path.parent / "cache")
+    assert api.run(path, out=path.parent / "out", resources=resources).evaluation.overall().f1 == 1

@@ -29,7 +29,17 @@ def test_one_name_fills_only_one_of_two_slots_that_never_share_one(values):
 def test_it_fills_both_if_some_rows_do_so_or_if_few_are_known(values):
     both = {"buyer": "Tom Dunn", "seller": "Tom Dunn"}
     assert values(ROLES, BOTH, known=sales(NAMES[:8] + NAMES[:7:-1])) == both
-    assert values(ROLES, BOTH, known=sales(NAMES[7:] + NAMES[:7])[:10]) == both
+    assert values(ROLES, BOTH, known=sales(NAMES[7:] + NAMES[:7])[:7]) == both
+
+
+def test_one_number_fills_only_one_of_two_slots_that_always_differ(values):
+    spec = 'slot won, lost : count\nprefer won : @ "votes"\nprefer lost : @ "votes"'
+    text = "She had {} votes. He had {} votes."
+    known = [
+        (text.format(*(90 + at, 40 + at)[:: at % 2 or -1]), {"won": 90 + at, "lost": 40 + at})
+        for at in range(12)
+    ]
+    assert list(values(spec, "She had 70 votes.", known=known).values()) == ["70"]
 
 
 def floods(*, rescued):

@@ -26,7 +26,7 @@ TYPES = [
         "code",
     ),
     "quantity(m)",
-    *("place\nuse std.places", "place(region)", "place(country)", "phrase", "known"),
+    *("place\nuse std.places", "place(region)", "place(country)", "phrase", "known", "category"),
     *("ORG\nalias it : prefixes", "PERSON", "TIME", 'words "car bomb", "bomb"', r"/[A-Z]\d+/"),
 ]
 SAMPLE = """On 24 March 2015 at 3:45 p.m. a car bomb hit an A320 of Acme Inc near Chicago, Illinois.

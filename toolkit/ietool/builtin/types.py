@@ -58,6 +58,12 @@ VALUE_TYPES = [
     ),
     Descriptor("known", "ietool.values.words:Known", "The values of the rows learned from."),
     Descriptor(
+        "category",
+        "ietool.values.category:Category",
+        "One of the table's classes, such as Yes or No, which the text need not name.",
+        reserved=False,
+    ),
+    Descriptor(
         "entity",
         "ietool.values.entity:Entity",
         "A name with an entity label, written as the label alone.",

@@ -34,7 +34,7 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     """Floats get three decimals."""
     table = Table(title=plain(title, "bold"), title_justify="left", box=box.SIMPLE_HEAD)
     for name in header:
-        table.add_column(plain(name), overflow="fold")
+        table.add_column(plain(name), overflow="fold", no_wrap=name == "slot")
     for row in rows:
         table.add_row(*(plain(f"{x:.3f}" if isinstance(x, float) else x) for x in row))
     out.print(table)

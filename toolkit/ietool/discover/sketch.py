@@ -8,8 +8,8 @@ from scipy.sparse import csr_array, vstack
 
 from ielang.plan import Slot
 from ietool.arrays import Floats, Ints
-from ietool.features.cheap import content_stems
 from ietool.features.terms import TERMS, stem_terms, terms_of
+from ietool.features.words import content_stems
 from ietool.records import Case, Document, Event, Excerpt
 from ietool.runtime.cache import digest
 from ietool.text.english import MONTHS, WEEKDAYS

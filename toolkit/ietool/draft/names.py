@@ -7,12 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from ietool.draft.categories import is_closed
 from ietool.draft.columns import Column
 from ietool.draft.outline import Declaration
 from ietool.draft.sample import Sample, spread
 from ietool.text.quoting import quote
 from ietool.text.words import name_key
-from ietool.values.gazetteer import lookup
+from ietool.values.gazetteer import lookup_largest
 
 WORTHWHILE = 0.03
 """The share of the values that a wider type or an alias rule must add to those found."""
@@ -42,7 +43,7 @@ def name_type(column: Column, guess: Declaration, sample: Sample) -> Declaration
     anyhow = sample.trial(replace(guess, type=phrase))
     if sample.tokens.shouting.mean() > 0.5:
         guess = guess.noting("The text is in capitals, so names do not stand out.")
-        base = _place(column) or phrase
+        base = _place(column, guess, sample) or phrase
     else:
         base = _entity(column, guess, sample)
         found = sample.trial(replace(guess, type=base))
@@ -52,8 +53,7 @@ def name_type(column: Column, guess: Declaration, sample: Sample) -> Declaration
             base += f" | {phrase}"
     rows = Counter(map(name_key, column.texts))
     recurring = sum(times for times in rows.values() if times > 1) / rows.total()
-    closed = len(rows) <= 12 and recurring > 0.95
-    if closed and not base.startswith("place"):
+    if is_closed(column) and not base.startswith("place"):
         return replace(guess, type="known").noting("The same few values recur.")
     known = recurring > 0.3 and not base.startswith(("place(", "PERSON"))
     return replace(guess, type=base + " | known" * known)
@@ -110,7 +110,7 @@ def _entity(column: Column, guess: Declaration, sample: Sample) -> str:
     label = max(("ORG", *_NAMES), key=labels.__getitem__)
     places = sum(labels[each] for each in _PLACES)
     # Many people and firms share a name with some town, so the gazetteer alone does not decide.
-    if (place := _place(column)) and labels[label] <= 0.6 * labels.total():
+    if (place := _place(column, guess, sample)) and labels[label] <= 0.6 * labels.total():
         return place
     if places > labels[label]:
         return "place"
@@ -119,9 +119,11 @@ def _entity(column: Column, guess: Declaration, sample: Sample) -> str:
     return label
 
 
-def _place(column: Column) -> str | None:
+def _place(column: Column, guess: Declaration, sample: Sample) -> str | None:
     """The place type of the narrowest level that holds nearly all the values, if any."""
-    places = [lookup(name_key(text.split(",")[0])) for text in spread(column.texts, 400)]
+    same = sample.slot_type(replace(guess, type="place")).aliases.same
+    keys = (name_key(text.split(",")[0]) for text in spread(column.texts, 400))
+    places = [lookup_largest(same.get(key, (key,))) for key in keys]
     listed = [each for each in places if each]
     if len(listed) <= len(places) / 2:
         return None

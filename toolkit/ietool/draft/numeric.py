@@ -78,7 +78,8 @@ def numeric_type(column: Column, guess: Declaration, sample: Sample) -> Declarat
         return replace(guess, type="code")
     # A count is never part of a longer word, as 25 is of "25-year-old".
     wider = replace(guess, type="number")
-    return wider if sample.trial(wider).lift > plain.lift + 0.1 else guess
+    gain = sample.trial(wider).lift - plain.lift
+    return wider if gain > max(0.1, 1.5 / max(plain.known, 1)) else guess
 
 
 def _measures(

@@ -19,7 +19,7 @@ from ietool.text.parser import Parser
 from ietool.text.tokens import Tokens
 from ietool.text.words import symbol
 from ietool.values.protocol import Candidate, Closeness, Setting, Value
-from ietool.values.slot_type import SlotType
+from ietool.values.slot_type import SlotType, reads_table
 
 TAGGED = 20
 """How many of a column's values spaCy is asked about."""
@@ -95,8 +95,7 @@ class Sample:
     def _proposed(self, slot_type: SlotType) -> list[dict[Value, Candidate]]:
         """By case: the first candidate for each value."""
         slot = slot_type.slot
-        own = any(choice.name == "known" for choice in slot.type)
-        family = repr((slot.type, slot.alias_pairs, own and slot.name))
+        family = repr((slot.type, slot.alias_pairs, reads_table(slot) and slot.name))
         if family not in self._candidates:
             by_case: dict[int, dict[Value, Candidate]] = defaultdict(dict)
             case = self.tokens.case.tolist()

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ietool.draft.categories import as_category
 from ietool.draft.columns import Column
 from ietool.draft.lists import with_cardinality, with_commas
 from ietool.draft.names import formal_type, name_type, with_aliases
@@ -26,6 +27,8 @@ def declare(column: Column, guess: Declaration, sample: Sample, *, splits: bool)
     if _is_title(column, sample):
         note = "The documents have this as their title, so it names the event and is not filled."
         return replace(typed, type=_for_key(typed), key=True, options=(), aliases=(), notes=(note,))
+    if category := as_category(column, typed, sample):
+        return category
     trial = sample.trial(typed)
     typed = replace(typed, notes=(_summary(column, trial), *typed.notes))
     # With no splits, the blank cells are the very ones that are to be filled.

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from ietool.arrays import Flags, Ints, coarse, highest, ranks, run_starts
+from ietool.features.categories import category_features
 from ietool.features.keys import key_features
 from ietool.features.protocol import Feature, FeatureGroup, feature, level
 from ietool.features.windows import EDGE, after, at, before, inside
+from ietool.features.words import content_stems, word_classes
 from ietool.mentions.table import Mentions
-from ietool.text.english import FUNCTION_WORDS
-from ietool.text.lexicon import lexicon
 from ietool.text.tokens import Tokens
 from ietool.text.words import symbol
 from ietool.values.numbers import NUMBER_WORDS
@@ -34,7 +34,8 @@ class Form(FeatureGroup):
         )
         used, value = np.unique(mentions.value, return_inverse=True)
         values = [mentions.as_read[number] for number in used.tolist()]
-        yield feature("value", np.array([symbol(v.key) for v in values], np.uint32)[value])
+        yield feature("value", keys := np.array([symbol(v.key) for v in values], np.uint32)[value])
+        yield from category_features(mentions, keys)
         amounts = np.array([-1 if v.number is None else abs(v.number) for v in values])[value]
         if (amounts >= 0).any():
             yield feature("size", level(coarse(amounts)) * (amounts >= 0))
@@ -115,19 +116,9 @@ class Classes(FeatureGroup):
             )
 
 
-def content_stems(tokens: Tokens) -> Ints:
-    content = tokens.where(lambda word: word[:1].isalpha()) & ~tokens.among(FUNCTION_WORDS)
-    return tokens.stem * content
-
-
 def _breaks(tokens: Tokens) -> Flags:
     """Tokens beyond which words are probably about something else."""
     return tokens.among(NUMBER_WORDS | {"and", ",", ";", "but"}) | tokens.where(str.isdigit)
-
-
-def word_classes(tokens: Tokens) -> Ints:
-    """By class size, then by token."""
-    return np.ascontiguousarray(level(lexicon().classes).T[:, tokens.vector_row])
 
 
 def same_value(mentions: Mentions) -> Ints:

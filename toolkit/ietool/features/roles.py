@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ietool.arrays import Flags, Ids, Ints
-from ietool.features.cheap import word_classes
 from ietool.features.protocol import Feature, FeatureGroup, feature, level
 from ietool.features.syntax import grammar, root_of
 from ietool.features.windows import at, inside
+from ietool.features.words import word_classes
 from ietool.mentions.table import Mentions
 from ietool.text.parser import Syntax
 from ietool.text.skim import skim

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ietool.arrays import Ints
-from ietool.features.cheap import content_stems, word_classes
 from ietool.features.protocol import Feature, FeatureGroup, feature, level
 from ietool.features.windows import after, at, before, inside
+from ietool.features.words import content_stems, word_classes
 from ietool.mentions.table import Mentions
 from ietool.text import parser
 

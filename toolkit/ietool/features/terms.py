@@ -3,9 +3,9 @@
 import numpy as np
 
 from ietool.arrays import Ints
-from ietool.features.cheap import content_stems
 from ietool.features.hashing import BITS, hashed
 from ietool.features.protocol import feature
+from ietool.features.words import content_stems
 from ietool.text.tokens import Tokens, word_stem
 from ietool.text.words import symbol
 

@@ -1,4 +1,4 @@
-"""Keeps one name out of two slots that never share one in the table."""
+"""Keeps one value out of two slots that never share one in the table."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -9,12 +9,13 @@ from ietool.fill.protocol import Option
 from ietool.mentions.table import Mentions
 from ietool.models.protocol import Lesson
 from ietool.supervise.cells import KnownCell
+from ietool.values.slot_type import FROM_TABLE
 
 type Exclusions = Sequence[Sequence[int]]
 """By slot: the others that cannot have its value."""
 
 RARE = 0.05
-"""The chance that a new row gives both slots one name. It takes 8 rows to show so little."""
+"""The chance that a new row gives both slots one value. It takes 8 rows to show so little."""
 _SERIOUS = 0.05
 
 
@@ -24,7 +25,7 @@ def learn_exclusions(lesson: Lesson) -> Exclusions:
     exclusions: list[list[int]] = [[] for _ in slots]
     for first, second in combinations(range(len(slots)), 2):
         if _alike(slots[first], slots[second]):
-            both = ((_names(row[first]), _names(row[second])) for row in lesson.matches.cells)
+            both = ((_keys(row[first]), _keys(row[second])) for row in lesson.matches.cells)
             shared = [bool(ours & theirs) for ours, theirs in both if ours and theirs]
             if (sum(shared) + 0.5) / (len(shared) + 2) <= RARE:
                 exclusions[first].append(second)
@@ -46,17 +47,18 @@ def settle(field: Field, mentions: Mentions, exclusions: Exclusions) -> None:
 
 
 def _alike(first: Slot, second: Slot) -> bool:
-    return any(choice in second.type for choice in first.type if choice.name != "known")
+    return any(choice in second.type for choice in first.type if choice.name not in FROM_TABLE)
 
 
-def _names(cell: KnownCell | None) -> set[str]:
-    return {value.key for _, value in cell.values if value.number is None} if cell else set()
+def _keys(cell: KnownCell | None) -> set[str]:
+    return {value.key for _, value in cell.values} if cell else set()
 
 
 def _same(option: Option, other: Option, mentions: Mentions) -> bool:
     """`Mayor Ann Lee` is the `Ann Lee` that it ends in, but `Acme oil unit` is not `Acme`."""
     ours, theirs = mentions.end[[option.rows[0], other.rows[0]]].tolist()
-    return bool(option.value.key == other.value.key or ours == theirs)
+    named = option.value.number is None  # Equal numbers in two places are two facts.
+    return bool(ours == theirs or (named and option.value.key == other.value.key))
 
 
 def _give_up(option: Option, share: float, competitors: list[Option]) -> None:

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ietool.arrays import Flags, Floats
-from ietool.features.cheap import content_stems, word_classes
 from ietool.features.hashing import hashed
 from ietool.features.protocol import feature
+from ietool.features.words import content_stems, word_classes
 from ietool.models.contest import FOLDS, fold_of
 from ietool.models.protocol import Lesson, State
 from ietool.text.tokens import Tokens

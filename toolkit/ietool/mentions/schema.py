@@ -8,7 +8,7 @@ from ielang.plan import Plan, Slot
 from ietool.errors import InputError
 from ietool.records import Event
 from ietool.values.protocol import Setting, Value
-from ietool.values.slot_type import SlotType, needs_known
+from ietool.values.slot_type import SlotType, needs_known, reads_table
 
 type Known = Mapping[str, Mapping[str, int]]
 """By slot: each name in the rows learned from, and in how many rows it stands."""
@@ -56,10 +56,6 @@ def _names(slot: Slot, events: Sequence[Event]) -> Iterable[str]:
         yield from {name for names in event.cells.get(slot.name, ()) for name in names}
 
 
-def _reads_table(slot: Slot) -> bool:
-    return any(choice.name == "known" for choice in slot.type)
-
-
 def _family(slot: Slot) -> str:
     shared = Slot("", slot.type, "", slot.many, alias_pairs=slot.alias_pairs)
-    return repr((replace(shared, alias_rules=slot.alias_rules), _reads_table(slot) and slot.name))
+    return repr((replace(shared, alias_rules=slot.alias_rules), reads_table(slot) and slot.name))

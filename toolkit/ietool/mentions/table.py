@@ -76,6 +76,10 @@ class Mentions:
                 fired[:, self.schema.number[rule.slot]] |= self.rules[:, number]
         return fired
 
+    def of_kind(self, kind: str) -> Flags:
+        kinds = np.array([kind in manner.kind.split() for manner in self.manners], bool)
+        return np.asarray(kinds[self.manner])
+
     def value_at(self, row: int) -> Value:
         return self.values[int(self.value[row])]
 

@@ -124,16 +124,19 @@ class Job:
         marks: dict[str, Marks] | None = None,
     ) -> None:
         marks, unlinked, new = marks or {}, [], 0
+        # Of a value's names, the model prints the table's commonest. So must the table's own cells.
+        schema = Schema(self.plan, self.plan.slots, store.unpack(saved)[1])
         with write_results(out, self.plan) as writer:
             store.write(saved, writer.model_folder)
             for case, event, its_marks in rows:
                 if self._is_no_event(event):
                     continue
                 if division and event.id in division.recalled:
-                    event = self._with_known(event, case.event)
+                    event = self._with_known(event, case.event, schema)
                 elif division:
                     marks.setdefault(event.id, its_marks)
-                    event = self._with_known(event, case.event) if division.keep_known else event
+                    if division.keep_known:
+                        event = self._with_known(event, case.event, schema)
                 documents = [excerpt.document for excerpt in case.excerpts]
                 if case.discovered:  # A copy of a story is not read, but it does report the event.
                     documents = self.index.documents(case.event.listed)
@@ -157,14 +160,14 @@ class Job:
         stray = event.id in self._roster.new and "subject" in event.lost.values()
         return (stray or event.id in self._roster.doubtful) and not _states_a_value(event)
 
-    def _with_known(self, filled: FilledEvent, event: Event) -> FilledEvent:
+    def _with_known(self, filled: FilledEvent, event: Event, schema: Schema) -> FilledEvent:
         """The table's own cells stand, as corrections do."""
         slots, lost = dict(filled.slots), dict(filled.lost)
         for name in (
             filled.slots.keys()
             & event.cells.keys() - self.corrections.cells.get(event.id, {}).keys()
         ):
-            its_type = self.schema.types[self.schema.number[name]]
+            its_type = schema.types[schema.number[name]]
             slots[name] = tuple(_known(its_type, names[0]) for names in event.cells[name])
             lost.pop(name, None)
         return replace(filled, slots=slots, lost=lost)

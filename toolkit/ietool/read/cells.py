@@ -152,5 +152,5 @@ def _plain(name: str, kinds: set[str], notation: Notation) -> str:
         return count
     if kinds & MEASURES:
         return plain_numbers(name, notation.decimal, english=notation.english)
-    # A column of codes with a gap in it comes back from a data frame as 967.0.
-    return re.sub(r"^(\d+)\.0$", r"\1", name) if kinds == {"code"} else str(name)
+    # A column of codes or flags with a gap in it comes back from a data frame as 967.0.
+    return re.sub(r"^(\d+)\.0$", r"\1", name) if kinds in ({"code"}, {"category"}) else str(name)

@@ -14,6 +14,7 @@ from ietool.supervise.check_misses import Missing, NearMiss, near_misses
 from ietool.supervise.complete import holds
 from ietool.supervise.requirements import check_requirements
 from ietool.text.quoting import quote
+from ietool.values.category import CATEGORY
 from ietool.values.protocol import Closeness
 
 MOST_NOTES = 5
@@ -93,7 +94,7 @@ def check_slots(lesson: Lesson) -> Iterator[SlotCheck]:
 def check_clashes(lesson: Lesson) -> Iterator[Clash]:
     mentions, claims = lesson.mentions, {}
     for number, slot in _printed(lesson):
-        rows = np.flatnonzero(_right(lesson, number))
+        rows = np.flatnonzero(_right(lesson, number) & ~mentions.of_kind(CATEGORY))
         claims[slot] = set(
             zip(*(a[rows].tolist() for a in (mentions.start, mentions.end)), strict=True)
         )

@@ -40,6 +40,11 @@ def lookup(key: str) -> tuple[Location, ...]:
     return tuple(sorted(map(Location._make, rows), key=lambda place: (-place.population, place.id)))
 
 
+def lookup_largest(keys: Iterable[str]) -> tuple[Location, ...]:
+    """Of one place's several names, that of the most people: `USA` is also a town in Japan."""
+    return max(filter(None, map(lookup, keys)), key=lambda some: some[0].population, default=())
+
+
 def listed(keys: Iterable[str]) -> set[str]:
     """Those of many keys that name a place. Few do, and one query is quicker than one each."""
     query = "SELECT value FROM json_each(?) WHERE value IN (SELECT key FROM places)"

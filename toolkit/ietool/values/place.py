@@ -10,7 +10,7 @@ from ietool.text.tokens import Tokens
 from ietool.text.words import name_key
 from ietool.values.aliases import Aliases
 from ietool.values.entity import Name
-from ietool.values.gazetteer import Location, listed, lookup, nationalities
+from ietool.values.gazetteer import Location, listed, lookup, lookup_largest, nationalities
 from ietool.values.names import find_names, name_keys, names_among
 from ietool.values.protocol import Candidate, Closeness, Setting, Value
 
@@ -77,9 +77,7 @@ class Place(Name):
             return ()
         if key in nationalities():  # There is a town called Canadian, which is seldom meant.
             return tuple(place for place in lookup(key) if place.level != "town")
-        if key not in self.aliases.same:
-            return lookup(key)
-        return next(filter(None, map(lookup, self.aliases.same[key])), ())
+        return lookup_largest(self.aliases.same.get(key, (key,)))
 
     def _without_parts(self, found: list[_Found]) -> list[_Found]:
         """There is no Sudan in "South Sudan", though there is a Kharkiv in "Kharkiv Oblast"."""

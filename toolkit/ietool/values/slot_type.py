@@ -13,6 +13,9 @@ from ietool.values.names import named
 from ietool.values.protocol import Candidate, Closeness, Setting, Value, ValueType
 from ietool.values.words import TableValues
 
+FROM_TABLE = ("known", "category")
+"""The types whose candidates are their own column's values."""
+
 
 class SlotType:
     def __init__(self, setting: Setting) -> None:
@@ -85,7 +88,11 @@ class SlotType:
 
 def needs_known(slot: Slot) -> bool:
     """Whether the table's names bear on what the slot's type finds or prints."""
-    return bool(slot.alias_pairs or {"known", "place"} & {choice.name for choice in slot.type})
+    return bool(slot.alias_pairs) or any(c.name in ("place", *FROM_TABLE) for c in slot.type)
+
+
+def reads_table(slot: Slot) -> bool:
+    return any(choice.name in FROM_TABLE for choice in slot.type)
 
 
 def _merge(first: Candidate, second: Candidate) -> Candidate:

@@ -1,0 +1,53 @@
+"""The `category` type: one of the table's classes, which a sentence may show without naming it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from ietool.arrays import Flags
+from ietool.text.tokens import Tokens, word_stem
+from ietool.text.words import folded_words, name_key, symbol
+from ietool.values.entity import Name
+from ietool.values.names import name
+from ietool.values.protocol import Candidate, Setting, Value
+from ietool.values.words import TableValues
+
+CATEGORY, NAMED = "category", "named"
+"""Kinds of candidate."""
+MOST = 30
+"""Every sentence is a candidate for each class, so only the commonest are tried."""
+
+
+class Category(Name):
+    """A class is printed as most rows spell it."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.table, self.values = TableValues(setting), dict[str, Value]()
+        for text, _ in Counter(setting.known).most_common():
+            if value := name(text):
+                self.values.setdefault(value.key, value)
+        # The default is what silence means, so no sentence has to show it.
+        tried = [key for key in self.values if key != name_key(setting.slot.default or "")]
+        self.tried = [self.values[key] for key in tried[:MOST]]
+
+    def read(self, text: str) -> Value | None:
+        return (value := name(text)) and self.values.get(value.key, value)
+
+    def propose(self, tokens: Tokens) -> Iterator[Candidate]:
+        starts, ends = tokens.sentence_start[:-1], tokens.sentence_start[1:]
+        cases = tokens.case[starts]
+        for value in self.tried:
+            seen = [self.table.rows_with(value.key, case.event) > 0 for case in tokens.cases]
+            rows = np.array([*seen, False])[cases]
+            found = (each[rows].tolist() for each in (starts, ends, _naming(tokens, value)))
+            for start, end, named in zip(*found, strict=True):
+                yield Candidate(
+                    start, end, value, f"{CATEGORY} {NAMED}" if named else CATEGORY, derived=True
+                )
+
+
+def _naming(tokens: Tokens, value: Value) -> Flags:
+    """By sentence: whether it has some form of every word of the class's name."""
+    stems = (symbol(word_stem(word)) for word in folded_words(value.key))
+    return np.all([np.bincount(tokens.sentence, tokens.stem == stem) > 0 for stem in stems], axis=0)
