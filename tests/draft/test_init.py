@@ -65,7 +65,7 @@ def test_the_link_the_sum_and_the_rules_are_found(whole):
     assert (plan.documents.mode, plan.documents.field) == ("by", "story")
     assert [c.text for c in plan.constraints] == ["no_evacuated = staff + visitors"]
     implied = {(rule.slot, rule.value) for rule in plan.rules}
-    assert implied == {("hurt", "0"), ("cause", "Arson"), ("cause", "Electrical")}
+    assert implied == {("hurt", "0")}
 
 
 def test_the_spec_fills_the_test_rows_as_it_is(whole):

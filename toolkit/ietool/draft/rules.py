@@ -14,7 +14,6 @@ from ietool.text.english import FUNCTION_WORDS
 from ietool.text.patterns import GAP
 from ietool.text.quoting import quote
 from ietool.text.tokens import Tokens
-from ietool.values.slot_type import FROM_TABLE
 
 MOST_TRIGGERS = 6
 MOST_PATTERNS = 12
@@ -62,10 +61,9 @@ def _unstated(slot: Declaration, cells: dict[int, str], sample: Sample) -> Itera
         and 0 < rows["0"] < len(cells)
     ):
         yield "0"
-    if slot.type.endswith(FROM_TABLE) and not slot.many:
+    if slot.type.endswith("known") and not slot.many:
         for value, times in rows.most_common(6):
-            usual = f"default {quote(value)}" in slot.options
-            if not usual and max(5, 0.05 * len(cells)) <= times < len(cells):
+            if max(5, 0.05 * len(cells)) <= times < len(cells):
                 having = {case for case, text in cells.items() if text == value}
                 stated = {int(sample.tokens.case[at]) for at, _ in sample.tokens.find([value])}
                 if len(having & stated) < 0.6 * times:
