@@ -314,12 +314,12 @@ def test_an_age_is_a_bare_number(fires, drafted):
     assert types(drafted(rows, documents, ["id", "split", "age"])[1]) == {"age": ["number"]}
 
 
-@pytest.mark.parametrize(("no", "yes"), [("No", "Yes"), ("FALSE", "TRUE"), ("0", "1")])
+@pytest.mark.parametrize(("no", "yes"), [(["0"], ["1"]), (["No", "No", "N"], ["Yes", "y", "TRUE"])])
 def test_a_flag_is_a_category_and_is_filled(fires, drafted, no, yes):
     rows, documents = fires()
-    for row in rows:
-        row["crime"] = yes if row["cause"] == "Arson" else no
+    for at, row in enumerate(rows):
+        row["crime"] = (yes if row["cause"] == "Arson" else no)[at % len(no)]
     path, plan = drafted(rows, documents, ["id", "split", "crime"])
-    assert (types(plan), plan.slots[0].default) == ({"crime": ["category"]}, no)
+    assert (types(plan), plan.slots[0].default) == ({"crime": ["category"]}, no[0])
     resources = api.Resources(cache=path.parent / "cache")
     assert api.run(path, out=path.parent / "out", resources=resources).evaluation.overall().f1 == 1

@@ -11,8 +11,7 @@ from ietool.text.words import name_key
 
 TELLING = 0.6
 """A type that finds this share of the values, beyond chance, reads them off the text."""
-_FLAGS = ({"yes", "no"}, {"y", "n"}, {"true", "false"}, {"1", "0"})
-_NEGATIVE = frozenset({"no", "n", "false", "0"})
+_YES, _NO = ("yes", "y", "true", "1"), ("no", "n", "false", "0")
 
 
 def is_closed(column: Column) -> bool:
@@ -22,16 +21,18 @@ def is_closed(column: Column) -> bool:
 
 
 def as_category(column: Column, typed: Declaration, sample: Sample) -> Declaration | None:
-    """None, if the column has too many values or `typed` finds them."""
-    flag = set(map(name_key, column.texts)) in _FLAGS
-    if not (flag or (column.shape == "name" and is_closed(column))):
+    """None, if the column has too many values, or only one, or if `typed` finds them."""
+    values = [text for text, _ in Counter(column.texts).most_common()]
+    yes, no = ([text for text in values if name_key(text) in side] for side in (_YES, _NO))
+    flag = bool(yes and no) and len(yes + no) == len(values)
+    classes = column.shape == "name" and len(values) > 1 and is_closed(column)
+    if not (flag or classes) or sample.trial(typed).lift >= TELLING:
         return None
-    if sample.trial(typed).lift >= TELLING:
-        return None
-    values = ", ".join(f"`{text}`" for text, _ in Counter(column.texts).most_common(3))
-    note = f"Such as {values}. The text seldom spells these out, so each is learned as a class."
+    some = ", ".join(f"`{text}`" for text in values[:3])
+    note = f"Such as {some}. The text seldom spells these out, so each is learned as a class."
     category = replace(typed, type="category", aliases=(), notes=(note,))
     if not flag:
         return category
-    negative = next(text for text in column.texts if name_key(text) in _NEGATIVE)
-    return replace(category, options=(f"default {quote(negative)}",))
+    spellings = ({name_key(text): quote(text) for text in side[::-1]} for side in (yes, no))
+    aliases = tuple(" <-> ".join(side.values()) for side in spellings if len(side) > 1)
+    return replace(category, options=(f"default {quote(no[0])}",), aliases=aliases)
