@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 from ietool.components.api import apply_component, train_component
-from ietool.components.coreference.linkage import cluster
 from ietool.components.folder import load_component
 from ietool.components.linking.entities import read_entities
 from ietool.components.relations import score as score_relations
 from ietool.components.standoff import Record
+from ietool.discover.linkage import cluster
 from ietool.errors import InputError
 from ietool.fill.links import Linker
 from ietool.specs import load_plan

@@ -1,4 +1,4 @@
-"""Loading LightGBM quickly must not cost a user's program any of it."""
+"""Slow libraries are loaded only as far as needed, and a user's program still gets them whole."""
 
 import subprocess
 import sys
@@ -23,3 +23,11 @@ assert (forest.grow_forests([(table, right, table)], 5, threads=1)[0][1] == befo
 def test_forests_grow_without_scikit_learn_and_leave_its_adapter_working():
     done = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_finding_events_and_drafting_do_not_wait_for_spacy(project):
+    project.run()
+    data, prelude = ("--corpus", "news.jsonl"), "import sys; sys.modules['spacy'] = None"
+    for command in (("extract", "out", "--out", "found"), ("init", "q", "--events", "events.csv")):
+        status, printed = project.command(*command, *data, prelude=prelude)
+        assert status == 0, printed

@@ -4,6 +4,7 @@ import numpy as np
 
 from ietool.arrays import Floats, Ints
 from ietool.discover.blocking import NEIGHBOURS
+from ietool.discover.linkage import cluster
 
 JOIN = 0.35
 
@@ -14,8 +15,6 @@ def groups(size: int, pairs: Ints, chances: Floats, *, join: float = JOIN) -> li
     Most pairs of a large event are never compared, which would keep its parts apart. So the groups
     are clustered again, by the pairs that were compared, until no more join.
     """
-    from ietool.components.coreference.linkage import cluster
-
     group, count = np.arange(size), size
     while True:
         ends, sizes = np.sort(group[pairs], axis=1), np.bincount(group)

@@ -24,12 +24,12 @@ def with_commas(column: Column, guess: Declaration, sample: Sample) -> tuple[Col
     cells = [cell if ", " in join_cell(cell) else () for cell in sample.cells(column.name)]
     parts = sample.trial(listed, cells)
     # "Acme, Inc." is in the text as it stands, and "Lee, Ann" as "Ann Lee".
-    whole = max(sample.trial(replace(guess, type=t), cells).share for t in ("PERSON", "ORG"))
-    copied = sample.copied(column.name, cells)
-    if (
-        parts.lift < 0.3
-        or max(whole, (not closed) * sum(copied) / max(len(copied), 1)) > parts.share / 2
-    ):
+    whole = [sample.trial(replace(guess, type=name), cells).share for name in ("PERSON", "ORG")]
+    # Prose lists names as a cell does, so such a list is no less one for being copied.
+    if not (closed and all(text.replace(" and ", " ").istitle() for text in lists)):
+        copied = sample.copied(column.name, cells)
+        whole.append(sum(copied) / max(len(copied), 1))
+    if parts.lift < 0.3 or max(whole) > parts.share / 2:
         return column, guess
     marks = separators_of(sample.slot_type(listed).slot)
     split = tuple(split_cell(join_cell(cell), marks) for cell in column.cells)

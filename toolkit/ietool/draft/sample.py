@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from ietool.draft.columns import is_date
 from ietool.draft.outline import Declaration, Outline, Remark
 from ietool.mentions.schema import known_names
@@ -15,14 +13,11 @@ from ietool.read.dates import read_date
 from ietool.records import Case, Cell, Document
 from ietool.retrieve.phrases import Haystack
 from ietool.supervise.cells import KnownCell
-from ietool.text.parser import Parser
+from ietool.text.skim import skim
 from ietool.text.tokens import Tokens
 from ietool.text.words import symbol
 from ietool.values.protocol import Candidate, Closeness, Setting, Value
 from ietool.values.slot_type import SlotType, reads_table
-
-TAGGED = 20
-"""How many of a column's values spaCy is asked about."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +42,6 @@ class Trial:
 class Sample:
     def __init__(self, outline: Outline, cases: Sequence[Case]) -> None:
         self.outline, self.cases, self.tokens = outline, cases, Tokens(cases)
-        self.parser = Parser()
         self._candidates: dict[str, list[dict[Value, Candidate]]] = {}
 
     def cells(self, name: str) -> list[Cell]:
@@ -87,10 +81,9 @@ class Sample:
         return [haystack(excerpt.document for excerpt in case.excerpts) for case in self.cases]
 
     def labels(self, hits: Sequence[Candidate]) -> Counter[str]:
-        """The entity labels that spaCy gives some of the hits, with "" for none."""
-        last = np.array([hit.end - 1 for hit in spread(hits, TAGGED)], np.int32)
-        syntax = self.parser.parse(self.tokens, self.tokens.sentence[last])
-        return Counter(syntax.names.get(label, "") for label in syntax.label[last].tolist())
+        """The entity labels that the skim gives the hits, with "" for none."""
+        syntax = self.tokens.once(skim)
+        return Counter(syntax.names.get(int(syntax.label[hit.end - 1]), "") for hit in hits)
 
     def _proposed(self, slot_type: SlotType) -> list[dict[Value, Candidate]]:
         """By case: the first candidate for each value."""

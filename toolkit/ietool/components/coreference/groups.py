@@ -9,7 +9,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 
 from ietool.arrays import Floats
-from ietool.components.coreference.linkage import cluster
+from ietool.discover.linkage import cluster
 
 LOOSE, TIGHT = 0.35, 0.45
 """A loose group may hold two like events. The tight ones within it help to tell them apart."""

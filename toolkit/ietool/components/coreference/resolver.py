@@ -14,13 +14,13 @@ from ietool.arrays import Flags, Ints
 from ietool.components.coreference.documents import Pairs, describe_documents
 from ietool.components.coreference.groups import group_documents
 from ietool.components.coreference.habits import Habits, learn_habits, names_of
-from ietool.components.coreference.linkage import cluster
 from ietool.components.coreference.mentions import describe_mentions, head_of
 from ietool.components.gold import identifier, require_light
 from ietool.components.parses import parse, tokens_of
 from ietool.components.protocol import Options
 from ietool.components.standoff import Record
 from ietool.components.state import load_state, save_state
+from ietool.discover.linkage import cluster
 from ietool.errors import InputError
 from ietool.evaluate.clusters import b_cubed, ceaf_e, muc
 from ietool.runtime.progress import Progress, silent
