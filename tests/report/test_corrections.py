@@ -130,6 +130,16 @@ def test_a_plain_file_gives_whole_cells(desk):
     }
 
 
+def test_a_corrected_list_is_split_as_the_tables_are(desk):
+    firms = Slot("firms", (Choice("phrase"),), "firms", many=True, separators=(",",))
+    desk.plan = replace(desk.plan, slots=(*desk.plan.slots, firms))
+    desk.name_corrections("fixes.csv", 'id,slot,value\ne1,firms,"A, B"\ne2,firms,"A, Inc | B"\n')
+    assert Corrections.read(desk.plan).cells == {
+        "e1": {"firms": (("A",), ("B",))},
+        "e2": {"firms": (("A, Inc",), ("B",))},
+    }
+
+
 def test_a_corrected_time_is_printed_as_times_are(desk):
     at = Slot("at", (Choice("time"),), "at")
     desk.plan = replace(desk.plan, slots=(*desk.plan.slots, at))

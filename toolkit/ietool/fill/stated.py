@@ -51,7 +51,8 @@ class ValueReader:
     def _value(self, text: str, place: str) -> Stated:
         qualifier, text = self._qualified(text)
         try:
-            cell = read_cell(text, self.slot, self.notation, place)
+            alone = replace(self.slot, many=False, separators=())  # The list is split already.
+            cell = read_cell(text, alone, self.notation, place)
         except InputError as error:
             # The reader's remedies are settings of the events table, which do not apply here.
             raise InputError(error.problem, place, self._remedy) from None
