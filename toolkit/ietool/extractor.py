@@ -15,7 +15,7 @@ from ietool.arrays import Flags, Floats
 from ietool.errors import InputError
 from ietool.features.hashing import describe
 from ietool.features.protocol import FeatureGroup
-from ietool.features.roles import Roles
+from ietool.features.roles import skims
 from ietool.fill.answers import evidence_of, filled_events
 from ietool.fill.links import Linker
 from ietool.fill.protocol import Aggregator, Option
@@ -77,7 +77,7 @@ class Extractor:
 
     @property
     def skims(self) -> bool:
-        return any(isinstance(group, Roles) for group in self.groups)
+        return skims(self.groups)
 
     @staticmethod
     def prepare(

@@ -14,18 +14,12 @@ TELLING = 0.6
 _YES, _NO = ("yes", "y", "true", "1"), ("no", "n", "false", "0")
 
 
-def is_closed(column: Column) -> bool:
-    """Whether the same few values recur, so that a new row will hardly have another."""
-    rows = Counter(map(name_key, column.texts))
-    return len(rows) <= 12 and sum(n for n in rows.values() if n > 1) > 0.9 * rows.total()
-
-
 def as_category(column: Column, typed: Declaration, sample: Sample) -> Declaration | None:
     """None, if the column has too many values, or only one, or if `typed` finds them."""
     values = [text for text, _ in Counter(column.texts).most_common()]
     yes, no = ([text for text in values if name_key(text) in side] for side in (_YES, _NO))
     flag = bool(yes and no) and len(yes + no) == len(values)
-    classes = column.shape == "name" and len(values) > 1 and is_closed(column)
+    classes = column.shape == "name" and len(values) > 1 and column.closed
     if not (flag or classes) or sample.trial(typed).lift >= TELLING:
         return None
     some = ", ".join(f"`{text}`" for text in values[:3])

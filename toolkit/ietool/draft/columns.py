@@ -17,7 +17,7 @@ from ietool.read.numbers import plain_numbers
 from ietool.read.tables import Table, column_key
 from ietool.records import Cell
 from ietool.text.english import MONTHS
-from ietool.text.words import fold, folded_words
+from ietool.text.words import fold, folded_words, name_key
 
 type Shape = Literal["date", "whole", "decimal", "amount", "code", "name"]
 """An `amount` is a number with words or signs beside it, which may be a unit or a currency."""
@@ -73,6 +73,20 @@ class Column:
     def distinct(self) -> float:
         """The share of the rows that it could tell apart."""
         return len(set(self.cells) - {()}) / len(self.cells)
+
+    @cached_property
+    def _rows(self) -> Counter[str]:
+        return Counter(map(name_key, self.texts))
+
+    @property
+    def recurring(self) -> float:
+        """The share of its values that stand in more than one row."""
+        return sum(times for times in self._rows.values() if times > 1) / self._rows.total()
+
+    @property
+    def closed(self) -> bool:
+        """Whether the same few values recur, so that a new row will hardly have another."""
+        return len(self._rows) <= 12 and self.recurring > 0.9
 
     @property
     def serial(self) -> bool:

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from ietool.draft.columns import LISTS, Column
-from ietool.draft.names import AREAS
 from ietool.draft.outline import Declaration
 from ietool.draft.sample import Sample
 from ietool.read.cells import join_cell, separators_of, split_cell
 from ietool.records import Cell
 from ietool.text.words import name_key
 from ietool.values.gazetteer import lookup
+from ietool.values.place import BREADTH
 
 
 def with_commas(column: Column, guess: Declaration, sample: Sample) -> tuple[Column, Declaration]:
@@ -60,7 +60,7 @@ def _one_place(text: str) -> bool:
 
 def _breadths(name: str) -> list[int]:
     """That of the likeliest place of this name, if there is one."""
-    return [AREAS.get(place.level, 0) for place in lookup(name_key(name))[:1]]
+    return [BREADTH.get(place.level, 0) for place in lookup(name_key(name))[:1]]
 
 
 def _nested(cell: Cell) -> bool:

@@ -7,20 +7,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from ietool.draft.categories import is_closed
 from ietool.draft.columns import Column
 from ietool.draft.outline import Declaration
 from ietool.draft.sample import Sample, spread
 from ietool.text.quoting import quote
 from ietool.text.words import name_key
 from ietool.values.gazetteer import lookup_largest
+from ietool.values.place import BREADTH
 
 WORTHWHILE = 0.03
 """The share of the values that a wider type or an alias rule must add to those found."""
 
 _PLACES = ("GPE", "LOC", "FAC")
 _NAMES = ("PERSON", "ORG", "PRODUCT", "EVENT", "NORP", "WORK_OF_ART", "LAW", "LANGUAGE")
-AREAS = {"region": 1, "country": 2}
 _FORMS = {
     "e-mail addresses": r"[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+",
     "telephone numbers": r"(\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}",
@@ -51,11 +50,9 @@ def name_type(column: Column, guess: Declaration, sample: Sample) -> Declaration
             base = phrase
         elif len(anyhow.hits) - len(found.hits) > max(2, _phrase_cost(sample) * found.known):
             base += f" | {phrase}"
-    rows = Counter(map(name_key, column.texts))
-    recurring = sum(times for times in rows.values() if times > 1) / rows.total()
-    if is_closed(column) and not base.startswith("place"):
+    if column.closed and not base.startswith("place"):
         return replace(guess, type="known").noting("The same few values recur.")
-    known = recurring > 0.3 and not base.startswith(("place(", "PERSON"))
+    known = column.recurring > 0.3 and not base.startswith(("place(", "PERSON"))
     return replace(guess, type=base + " | known" * known)
 
 
@@ -132,7 +129,7 @@ def _place(column: Column, guess: Declaration, sample: Sample) -> str | None:
             return f"place({level})"
     # A region is often named after its chief town.
     towns = sum(
-        any(p.level not in AREAS and 20 * p.population >= each[0].population for p in each)
+        any(p.level not in BREADTH and 20 * p.population >= each[0].population for p in each)
         for each in listed
     )
     bare = sum("," not in text for text in column.texts) > 0.9 * len(column.texts)

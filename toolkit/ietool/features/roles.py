@@ -1,6 +1,6 @@
 """The `roles` group: what a mention does in its sentence, going by the skimmed parse."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,6 +37,10 @@ class Roles(FeatureGroup):
             yield Feature(f"skimmed {name}", parts)
         yield from _edges(mentions, parse)
         yield from _governors(mentions, _Tree.of(parse))
+
+
+def skims(groups: Iterable[FeatureGroup]) -> bool:
+    return any(isinstance(group, Roles) for group in groups)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from ietool.arrays import Flags, Floats, Ids, Ints, run_starts
 from ietool.features.cheap import same_value
 from ietool.features.hashing import Columns, bucket_names, buckets_of, hashed, joined
 from ietool.features.protocol import Feature, FeatureGroup, feature
-from ietool.features.roles import Roles
+from ietool.features.roles import skims
 from ietool.mentions.table import Mentions
 from ietool.models.contest import Contest, Schedule, Weights, chances, learn
 from ietool.models.protocol import Lesson, Model, State
@@ -50,7 +50,7 @@ class Cascade(Model):
         """By stage and family."""
         self.trials: Ints | None = None
         """By rule: in how many known events it fired."""
-        self.setback = IMPERSONAL if any(isinstance(g, Roles) for g in groups) else 0.0
+        self.setback = IMPERSONAL if skims(groups) else 0.0
         """Only `roles` pays for the skim that this needs."""
 
     def fit(self, lesson: Lesson) -> Floats:

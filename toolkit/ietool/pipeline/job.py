@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 from ielang.plan import Documents, Plan
@@ -125,18 +126,18 @@ class Job:
     ) -> None:
         marks, unlinked, new = marks or {}, [], 0
         # Of a value's names, the model prints the table's commonest. So must the table's own cells.
-        schema = Schema(self.plan, self.plan.slots, store.unpack(saved)[1])
+        schema = cache(lambda: Schema(self.plan, self.plan.slots, store.unpack(saved)[1]))
         with write_results(out, self.plan) as writer:
             store.write(saved, writer.model_folder)
             for case, event, its_marks in rows:
                 if self._is_no_event(event):
                     continue
                 if division and event.id in division.recalled:
-                    event = self._with_known(event, case.event, schema)
+                    event = self._with_known(event, case.event, schema())
                 elif division:
                     marks.setdefault(event.id, its_marks)
                     if division.keep_known:
-                        event = self._with_known(event, case.event, schema)
+                        event = self._with_known(event, case.event, schema())
                 documents = [excerpt.document for excerpt in case.excerpts]
                 if case.discovered:  # A copy of a story is not read, but it does report the event.
                     documents = self.index.documents(case.event.listed)

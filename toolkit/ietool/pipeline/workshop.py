@@ -105,7 +105,8 @@ class Workshop:
                     self._ahead[key] = self.workers.soon(tasks.read_ahead, blank, batch)
 
     def _side_by_side(self, plan: Plan, lessons: Sequence[Sequence[Case]]) -> Iterator[bytes]:
-        keys = [digest(software(), used_files(plan), cases) for cases in lessons]
+        files = used_files(plan)
+        keys = [digest(software(), files, cases) for cases in lessons]
         jobs = (
             (cases, self._cached_parses(cases), Notebook(self.cache.get("lessons", key)))
             for cases, key in zip(lessons, keys, strict=True)

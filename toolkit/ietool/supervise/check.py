@@ -186,8 +186,10 @@ def _troubles(lesson: Lesson) -> Iterator[str]:
 def _unsplit(lesson: Lesson, slot: SlotCheck) -> str | None:
     """A cell of a `many` slot that has a comma and is not in the text, if no cell is a list."""
     schema = lesson.mentions.schema
+    if not schema.slots[schema.number[slot.slot]].many:
+        return None
     cells = [case.event.cells.get(slot.slot, ()) for case in lesson.mentions.tokens.cases]
-    if not schema.slots[schema.number[slot.slot]].many or any(len(cell) > 1 for cell in cells):
+    if any(len(cell) > 1 for cell in cells):
         return None
     names = (cells[miss.case][0][0] for miss in slot.missing)
     return next((name for name in names if ", " in name), None)

@@ -8,10 +8,8 @@ import numpy as np
 from ietool.arrays import Flags
 from ietool.text.tokens import Tokens, word_stem
 from ietool.text.words import folded_words, name_key, symbol
-from ietool.values.entity import Name
-from ietool.values.names import name
 from ietool.values.protocol import Candidate, Setting, Value
-from ietool.values.words import TableValues
+from ietool.values.words import TableValues, Words
 
 CATEGORY, NAMED = "category", "named"
 """Kinds of candidate."""
@@ -19,20 +17,18 @@ MOST = 30
 """Every sentence is a candidate for each class, so only the commonest are tried."""
 
 
-class Category(Name):
+class Category(Words):
     """A class is printed as most rows spell it."""
 
     def __init__(self, setting: Setting) -> None:
-        self.table, self.values = TableValues(setting), dict[str, Value]()
+        spellings: dict[str, str] = {}
         for text, _ in Counter(setting.known).most_common():
-            if value := name(text):
-                self.values.setdefault(value.key, value)
+            spellings.setdefault(name_key(text), text)
+        super().__init__(setting, words=list(spellings.values()))
+        self.table = TableValues(setting)
         # The default is what silence means, so no sentence has to show it.
         tried = [key for key in self.values if key != name_key(setting.slot.default or "")]
         self.tried = [self.values[key] for key in tried[:MOST]]
-
-    def read(self, text: str) -> Value | None:
-        return (value := name(text)) and self.values.get(value.key, value)
 
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
         starts, ends = tokens.sentence_start[:-1], tokens.sentence_start[1:]

@@ -20,7 +20,7 @@ _QUARTERS = frozenset(
     | {side + ending for side in ("north", "south", "east", "west") for ending in ("", "ern")}
 )
 """Some region has each of these for its whole name, but a text hardly ever means that one."""
-_BREADTH = {"region": 1, "country": 2}
+BREADTH = {"region": 1, "country": 2}
 _LIKELY = 0.15
 """An area is proposed if the text's places give it this much support."""
 _NOTABLE = 30_000
@@ -54,7 +54,7 @@ class Place(Name):
         if self.level == "any":
             names = tokens.once(find_names)
         else:
-            names = names_among(tokens, located, or_whole=self.level not in _BREADTH)
+            names = names_among(tokens, located, or_whole=self.level not in BREADTH)
         if self.level in ("any", "country"):
             yield from self._adjectives(tokens)
         case = tokens.case.data
@@ -63,7 +63,7 @@ class Place(Name):
             found = self._without_parts(found)
             if self.level != "any":
                 found = _without_namesakes(found)
-            yield from self._areas(found) if self.level in _BREADTH else self._places(tokens, found)
+            yield from self._areas(found) if self.level in BREADTH else self._places(tokens, found)
 
     def _adjectives(self, tokens: Tokens) -> Iterator[Candidate]:
         """`Swiss` points to Switzerland, but `Indian Ocean` does not to India."""
@@ -84,7 +84,7 @@ class Place(Name):
         areas = {
             at: name
             for name, places in found
-            if name.end - name.start > 1 and places and places[0].level in _BREADTH
+            if name.end - name.start > 1 and places and places[0].level in BREADTH
             for at in range(name.start, name.end)
         }
 
@@ -96,12 +96,12 @@ class Place(Name):
         return [each for each in found if not (each[1] and is_part(each[0]))] if areas else found
 
     def _area_value(self, name: str, level: str) -> Value:
-        return self.aliases.canonical(Value(name_key(name), name, breadth=_BREADTH[level]))
+        return self.aliases.canonical(Value(name_key(name), name, breadth=BREADTH[level]))
 
     def _places(self, tokens: Tokens, found: list[_Found]) -> Iterator[Candidate]:
         """The names of one case, each with what the gazetteer says of it."""
         areas = {
-            place.name for _, places in found for place in places[:3] if place.level in _BREADTH
+            place.name for _, places in found for place in places[:3] if place.level in BREADTH
         }
         unlisted = ("whole", "head", "tail") if self.level == "any" else ("whole",)
         broad = {}
@@ -111,7 +111,7 @@ class Place(Name):
             if places:
                 place, inside = _likeliest(places, areas)
                 wider = self._wider(place) if self.level == "any" else ()
-                value = Value(*value[:4], _BREADTH.get(place.level, 0), wider)
+                value = Value(*value[:4], BREADTH.get(place.level, 0), wider)
                 if str(value.printed).isupper() and name_key(place.name) == value.key:
                     value = value._replace(printed=place.name)  # As in a dateline.
                 kind = f"{kind} {place.level} {place.level}{_size(place)}" + " placed" * inside
@@ -131,14 +131,14 @@ class Place(Name):
 
     def _lies_in(self, name: Value, area: Value) -> bool:
         """Whether any place of this name does, as one Washington lies in Iowa."""
-        areas = {place.name for place in self._locate(area.key) if place.level in _BREADTH}
+        areas = {place.name for place in self._locate(area.key) if place.level in BREADTH}
         inner = self._locate(name.key)
         if inner and inner[0].level == "country":
             return False
         return any({place.region, place.country} & areas for place in inner)
 
     def _wider(self, place: Location) -> tuple[Value, ...]:
-        names = ((getattr(place, level), level) for level in _BREADTH)
+        names = ((getattr(place, level), level) for level in BREADTH)
         return tuple(
             self._area(name, level) for name, level in names if name not in ("", place.name)
         )
@@ -207,9 +207,9 @@ def _size(place: Location) -> int:
 
 def _may_be_town(places: tuple[Location, ...], areas: set[str]) -> bool:
     """California is a small town too, but is not taken for it unless the text names its state."""
-    if places[0].level not in _BREADTH:
+    if places[0].level not in BREADTH:
         return True
-    if not (towns := [place for place in places if place.level not in _BREADTH]):
+    if not (towns := [place for place in places if place.level not in BREADTH]):
         return any(place.level == "region" for place in places)
     others = areas - {places[0].name}
     return any(town.population >= _NOTABLE or town.region in others for town in towns)
@@ -217,7 +217,7 @@ def _may_be_town(places: tuple[Location, ...], areas: set[str]) -> bool:
 
 def _likeliest(places: tuple[Location, ...], areas: set[str]) -> tuple[Location, bool]:
     """The largest, unless a smaller one lies in an area that the text names."""
-    if places[0].level not in _BREADTH:
+    if places[0].level not in BREADTH:
         for place in places:
             if place.region in areas or place.country in areas:
                 return place, True
