@@ -185,6 +185,11 @@ class Plan:
     requirements: tuple[tuple[str, ...], ...] = ()
     """Lists of words. A report of this kind of event has a word of each."""
 
+    @property
+    def sought(self) -> list[str]:
+        """The slots that are filled and scored. One that finds an event's documents is given."""
+        return [s.name for s in self.slots if not s.internal and s.name not in self.documents.given]
+
     def to_json(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self)).decode() + "\n"
 

@@ -195,6 +195,17 @@ def test_splits_and_blanks_that_mean_none(read):
     assert (two.split, two.cells["arms"]) == (None, (("gun", "pistol"), ("knife",)))
 
 
+@pytest.mark.parametrize(
+    ("known", "blank", "says_none"),
+    [("", "", False), ("train", "", False), ("train", "test", False), ("test", "test", True)],
+)
+def test_a_row_with_no_value_is_new_unless_its_split_has_values(read, known, blank, says_none):
+    spec = "domain d\ndocuments by event\nslot arms, by : phrase { blank means none }"
+    one, two = read(f"event,split,arms,by\n1,{known},gun,\n2,{blank},,\n", spec=spec)
+    assert one.cells == {"arms": (("gun",),), "by": ()}
+    assert two.cells == ({"arms": (), "by": ()} if says_none else {})
+
+
 def test_keys_alone_are_enough_to_extract(read):
     (event,) = read("flight_number,dead\nFlight 7,3.5\n", keys_only=True)
     assert (event.keys, event.cells) == ({"flight_number": "7"}, {})

@@ -27,11 +27,6 @@ type Marks = dict[str, Mark]
 """By slot."""
 
 
-def scored_slots(plan: Plan) -> list[str]:
-    """A slot that finds an event's documents is given, and earns nothing."""
-    return [s.name for s in plan.slots if not s.internal and s.name not in plan.documents.given]
-
-
 def mark(mentions: Mentions, options: Iterable[Option], events: Sequence[Event]) -> list[Marks]:
     """`events` has the answers for each case."""
     matches = match(mentions, events)
@@ -41,7 +36,7 @@ def mark(mentions: Mentions, options: Iterable[Option], events: Sequence[Event])
             chosen[option.case, option.slot].append(option)
     for row, slot in np.argwhere(matches.closeness >= Closeness.ALIAS).tolist():
         findable[int(mentions.case[row]), slot].add(int(matches.place[row, slot]))
-    slots = {name: mentions.schema.number[name] for name in scored_slots(mentions.schema.plan)}
+    slots = {name: mentions.schema.number[name] for name in mentions.schema.plan.sought}
     return [
         {
             name: _mark(cell, chosen[case, slot], findable[case, slot])
@@ -64,7 +59,7 @@ def evaluation(
     }
     judged = {
         slot: tuple(pair for row in rows.values() if slot in row for pair in row[slot].judged)
-        for slot in scored_slots(plan)
+        for slot in plan.sought
     }
     return Evaluation(method, tallies, judged) if rows else None
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from ielang.plan import Plan
-from ietool.evaluate.score import scored_slots
 from ietool.records import Cell, Event
 
 
@@ -28,7 +27,7 @@ def divide(
     splits = {event.split for event in events}
     if splits <= {None}:
         events = [replace(e, cells={**e.cells, **corrected.get(e.id, {})}) for e in events]
-        slots = set(scored_slots(plan))
+        slots = set(plan.sought)
         unfinished = [e for e in events if slots - set(e.cells) or e.id in corrected]
         known = [event for event in events if slots & set(event.cells)]
         return Division(known, unfinished or list(events), "cross-validation", bool(unfinished))

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 from typing import cast, get_args
 
 from ielang.plan import Plan, Query, Slot
@@ -64,7 +65,7 @@ def read_events(plan: Plan, *, keys_only: bool = False) -> list[Event]:
             place=table.place(row),
         )
         events.append(event if event.id else replace(event, id=_derived_id(event, plan, row)))
-    return _with_digits(_sorted(events, table, has_ids=id_at is not None))
+    return _with_digits(_sorted(_with_new(events, plan), table, has_ids=id_at is not None))
 
 
 def plain_id(text: str) -> str:
@@ -118,6 +119,22 @@ def _derived_id(event: Event, plan: Plan, row: Row) -> str:
     # Rows that share their documents, or find none, differ only in their other cells.
     basis = sorted(event.listed) or (given if any(given) else known or sorted(row.cells))
     return f"event-{hashlib.sha256(repr(basis).encode()).hexdigest()[:10]}"
+
+
+def _with_new(events: list[Event], plan: Plan) -> list[Event]:
+    """A row with no value at all is still to be filled, even where a blank means none.
+
+    It does say "none" in a split whose other rows have values, and if there is only one slot.
+    """
+    sought = plan.sought
+    answered = [len(sought) == 1 or any(map(event.cells.get, sought)) for event in events]
+    splits = {event.split for event in compress(events, answered)} - {None}
+    return [
+        event
+        if known or event.split in splits
+        else replace(event, cells={name: cell for name, cell in event.cells.items() if cell})
+        for event, known in zip(events, answered, strict=True)
+    ]
 
 
 def _with_digits(events: list[Event]) -> list[Event]:
