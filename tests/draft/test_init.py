@@ -323,3 +323,32 @@ def test_a_flag_is_a_category_and_is_filled(fires, drafted, no, yes):
     assert (types(plan), plan.slots[0].default) == ({"crime": ["category"]}, no[0])
     resources = api.Resources(cache=path.parent / "cache")
     assert api.run(path, out=path.parent / "out", resources=resources).evaluation.overall().f1 == 1
+
+
+@pytest.mark.parametrize("ticks", [["x", "X"], ["✓"], ["1"]])
+def test_a_column_of_ticks_is_filled_in_the_new_rows(fires, drafted, ticks):
+    rows, documents = fires()
+    for at, row in enumerate(rows):
+        row["crime"] = ticks[at % len(ticks)] * (row["cause"] == "Arson")
+    new = {row["id"]: bool(row["crime"]) for row in rows[-12:]}
+    path, _ = drafted([*rows[:-12], *({"id": n} for n in new)], documents, ["id", "staff", "crime"])
+    results = api.run(path, out=path.parent / "out", resources=api.Resources(cache=path.parent))
+    assert {event.id: bool(event.slots["crime"]) for event in results} == new
+
+
+def test_identifiers_with_odd_marks_get_a_pattern(fires, drafted):
+    rows, documents = fires()
+    for at, (row, document) in enumerate(zip(rows, documents, strict=True)):
+        row["docket"] = f"{at % 9}:{at}-cv/0{row['staff']}"
+        document["text"] += f" The case is {row['docket']}."
+    path, plan = drafted(rows, documents, ["id", "split", "docket"])
+    assert types(plan) == {"docket": ["pattern"]}
+    assert "Found in the text: 60 of 60" in path.read_text(encoding="utf-8")
+
+
+def test_values_that_the_text_always_states_are_no_category(fires, drafted):
+    rows, documents = fires()
+    for at, (row, document) in enumerate(zip(rows, documents, strict=True)):
+        row["level"], other = ("amber", "red")[:: (1, -1)[at % 2]]
+        document["text"] += f" The alert was {row['level']}, not {other}."
+    assert types(drafted(rows, documents, ["id", "split", "level"])[1]) == {"level": ["known"]}

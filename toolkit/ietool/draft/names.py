@@ -36,6 +36,18 @@ def formal_type(column: Column, guess: Declaration) -> Declaration | None:
     return None
 
 
+def identifier_type(column: Column, guess: Declaration, sample: Sample) -> Declaration | None:
+    """A pattern for cells that are one word with a digit and odd marks, as `1:17-cv-123` is."""
+    words = [text for text in column.texts if re.fullmatch(r"(?=.*\d)\w+([^\w\s]\w+)*", text)]
+    used = "".join(sorted(set(re.findall(r"\W", "".join(words)))))
+    if len(words) < 0.9 * len(column.texts) or not used:
+        return None
+    marks = re.sub(r"[][\\/^-]", r"\\\g<0>", used)
+    pattern = replace(guess, type=rf"/(?=[\w{marks}]{{0,40}}\d)\w+([{marks}]\w+)*/")
+    better = sample.trial(pattern).lift > sample.trial(guess).lift + WORTHWHILE
+    return pattern.noting("The cells are identifiers.") if better else None
+
+
 def name_type(column: Column, guess: Declaration, sample: Sample) -> Declaration:
     words = np.quantile([len(text.split()) for text in column.texts], 0.95)
     phrase = f"phrase(longest: {min(int(words), 12)})" if words >= 7 else "phrase"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ietool.draft.categories import as_category
 from ietool.draft.columns import Column
 from ietool.draft.lists import with_cardinality, with_commas
-from ietool.draft.names import formal_type, name_type, with_aliases
+from ietool.draft.names import formal_type, identifier_type, name_type, with_aliases
 from ietool.draft.numeric import numeric_type, time_type
 from ietool.draft.outline import Declaration
 from ietool.draft.sample import Sample, Trial
@@ -60,6 +60,8 @@ def _typed(column: Column, guess: Declaration, sample: Sample) -> Declaration:
     if column.shape not in ("name", "code") and (number := numeric_type(column, guess, sample)):
         return number
     guess = with_cardinality(column, guess)
+    if identifier := identifier_type(column, guess, sample):
+        return identifier
     if column.shape == "code":
         return guess
     return with_aliases(column, name_type(column, guess, sample), sample)

@@ -197,6 +197,8 @@ def _unsplit(lesson: Lesson, slot: SlotCheck) -> str | None:
 
 def _nearly(miss: NearMiss) -> str:
     remedy = f" Try: {miss.remedy}" if miss.remedy else ""
+    if miss.table == miss.text:
+        return f" The text has `{miss.text}`, but the slot's type does not find it.{remedy}"
     return f" The table has `{miss.table}` where the text has `{miss.text}`.{remedy}"
 
 

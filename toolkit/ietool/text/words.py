@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 
 import murmurhash
@@ -11,6 +11,9 @@ from ietool.text.english import ARTICLES, NAME_SUFFIXES
 
 REMEMBERED = 1 << 17
 """How many words each memo keeps, so that memory levels off on an endless corpus."""
+
+SIGNS = {"+": "plus", "-": "minus", "#": "sharp"}
+"""At the end of a name they count: `BBB+` is not `BBB`, nor is `C#` `C`."""
 
 _INVISIBLE = "\u00ad\u200b-\u200f\u2060\ufeff"
 _LETTER = rf"[\w\u0300-\u036f{_INVISIBLE}]"
@@ -43,6 +46,11 @@ _PLAIN = str.maketrans(
 )
 _MARKS = re.compile(f"[\u0300-\u036f{_INVISIBLE}]")
 _PIECE = re.compile(r"[^\W\d_]+|\d+")
+_READ_AS = {
+    **{"'s": "", "saint": "st", "&": "and"},
+    **dict.fromkeys("✓✔☑✅", "yes"),
+    **dict.fromkeys("✗✘☐❌", "no"),
+}
 
 
 def symbol(text: str) -> int:
@@ -66,19 +74,17 @@ def name_key(text: str) -> str:
     return key_of_words(folded_words(text))
 
 
-def key_of_words(words: Iterable[str]) -> str:
-    first, *rest = *words, ""
-    leads = first in ARTICLES and rest[0][:1].isalpha()
-    return " ".join(filter(None, map(_pieces, rest if leads else [first, *rest])))
+def key_of_words(words: Sequence[str]) -> str:
+    leads = len(words) > 1 and words[0] in ARTICLES and words[1][:1].isalpha()
+    key = " ".join(filter(None, map(_pieces, words[leads:])))
+    if key and words[-1] in SIGNS:
+        return f"{key_of_words(words[:-1])} {SIGNS[words[-1]]}"
+    return key
 
 
 @lru_cache(REMEMBERED)
 def _pieces(word: str) -> str:
-    if word == "'s":
-        return ""
-    if word == "saint":
-        return "st"
-    return "and" if word == "&" else " ".join(_PIECE.findall(re.sub("[.']", "", word)))
+    return _READ_AS.get(word, " ".join(_PIECE.findall(re.sub("[.']", "", word))))
 
 
 def given_name_first(name: str) -> str:

@@ -17,7 +17,7 @@ from ietool.text.english import (
 )
 from ietool.text.sentences import Gap
 from ietool.text.tokens import Tokens
-from ietool.text.words import key_of_words, name_key, tidy
+from ietool.text.words import SIGNS, key_of_words, name_key, tidy
 from ietool.values.protocol import Candidate, Value
 
 LONGEST = 9
@@ -152,7 +152,16 @@ def _affixes(tokens: Tokens, capital: Flags, hyphen: Flags) -> tuple[Flags, Flag
     given = short & np.roll(hyphen, 1) & np.roll(capital, 2) & np.roll(capital, 3)
     glued = tokens.gap == Gap.NONE
     domain = tokens.among({"com", "net", "org"}) & glued & np.roll(tokens.among({"."}) & glued, 1)
-    return prefix, (given & ~np.roll(hyphen, -1)) | domain
+    return prefix, (given & ~np.roll(hyphen, -1)) | domain | tokens.once(signs)
+
+
+def signs(tokens: Tokens) -> Flags:
+    """The marks that close `AA-`, `Canal+` and `C++`. After a longer word, a hyphen is a dash."""
+    glued, sign = tokens.gap == Gap.NONE, tokens.among(SIGNS)
+    before_word = np.roll(glued & tokens.where(str.isalnum), -1)
+    grade = tokens.where(lambda word: word.isupper() and len(word) <= 3) & ~tokens.shouting
+    dash = tokens.among({"-"}) & (~np.roll(grade, 1) | np.roll(sign, -1))
+    return np.asarray(sign & glued & ~before_word & ~dash)
 
 
 def _nicknamed(tokens: Tokens, capital: Flags) -> Ints:
@@ -173,7 +182,7 @@ def _capitalised(tokens: Tokens) -> Flags:
     capital = tokens.where(lambda word: word[:1].isalpha() and not word.islower())
     grammar = tokens.among(FUNCTION_WORDS)
     follows = tokens.sentence == np.roll(tokens.sentence, 1)
-    coded = np.roll(tokens.among({"-", "."}) & follows, -1) & tokens.where(_initial)
+    coded = np.roll(tokens.among({".", *SIGNS}) & follows, -1) & tokens.where(_initial)
     acronym = tokens.where(lambda word: len(word) > 1 and word.isupper()) & ~tokens.shouting
     calendar = tokens.among(WEEKDAYS) | tokens.among(MONTHS) & np.roll(
         tokens.where(str.isdigit) & follows, -1

@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+
+import numpy as np
 
 from ietool.records import Cell, Event
 from ietool.text.tokens import Tokens
-from ietool.text.words import name_key
+from ietool.text.words import SIGNS, name_key
 from ietool.values.entity import Name
-from ietool.values.names import name, named
+from ietool.values.names import name, named, signs
 from ietool.values.protocol import Candidate, Setting, Value
 
 _TRIMMINGS = re.compile(r"""^["'“‘]*(?:(?:an?|the) )?|["'”’]+$""", re.IGNORECASE)
@@ -26,7 +28,7 @@ class Words(Name):
         return (value := name(text)) and self.values.get(value.key, value)
 
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
-        for found in named(tokens, ((*span, "listed") for span in tokens.find(self.words))):
+        for found in _spelled(tokens, self.words, "listed"):
             yield found._replace(value=self.values.get(found.value.key, found.value))
 
 
@@ -36,7 +38,7 @@ class Known(Name):
         self.table = TableValues(setting)
 
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
-        for found in named(tokens, ((*span, "known") for span in tokens.find(self.names))):
+        for found in _spelled(tokens, self.names, "known"):
             if self.table.rows_with(found.value.key, tokens.cases[tokens.case[found.start]].event):
                 yield found
 
@@ -52,6 +54,13 @@ class TableValues:
         if rows := self.rows.get(key, 0):
             rows -= _keys(event.cells.get(self.slot, ()))[key]
         return rows
+
+
+def _spelled(tokens: Tokens, names: Iterable[str], kind: str) -> Iterator[Candidate]:
+    """`BB+` has no `BB` in it, and `BB-rated` has no `BB-`."""
+    sign = tokens.once(signs)
+    may_end = ~np.roll(sign, -1) & (sign | ~tokens.among(SIGNS))
+    return named(tokens, ((*span, kind) for span in tokens.find(names) if may_end[span[1] - 1]))
 
 
 @lru_cache(256)
