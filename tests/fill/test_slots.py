@@ -141,3 +141,15 @@ def test_the_table_teaches_which_of_two_clocks_it_keeps(values):
     times = [(1 + at % 11, 10 + at) for at in range(24)]
     known = [(text.format(h, m, h + 3, m), {"at": f"{h + 3}:{m}"}) for h, m in times]
     assert values("slot at : time", text.format(4, 55, 7, 55), known=known) == {"at": "07:55"}
+
+
+def test_a_count_far_above_those_of_the_table_is_as_sure_as_a_usual_one(fill):
+    text = "The crash hurt {} people on Friday. Police held Bo Ray at {} Elm Street."
+    tolls = {"two": 2, "three": 3, "four": 4}
+    known = [(text.format(w, 200 + n), {"hurt": n}) for w, n in tolls.items()] * 5
+    usual, rare = (
+        fill("slot hurt : count", text.format(toll, 900), known=known).slots["hurt"][0]
+        for toll in ("three", 230)
+    )
+    assert (usual.value, rare.value) == (3, 230)
+    assert rare.confidence == pytest.approx(usual.confidence, abs=0.002)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from ietool.arrays import Flags, Floats, Ids, Ints, run_starts
 from ietool.features.cheap import same_value
+from ietool.features.figures import hiding, plural_figures
 from ietool.features.hashing import Columns, bucket_names, buckets_of, hashed, joined
 from ietool.features.protocol import Feature, FeatureGroup, feature
 from ietool.features.roles import skims
@@ -52,6 +54,8 @@ class Cascade(Model):
         """By rule: in how many known events it fired."""
         self.setback = IMPERSONAL if skims(groups) else 0.0
         """Only `roles` pays for the skim that this needs."""
+        self.hides_counts = True
+        """False in a saved model that learned from the numbers themselves."""
 
     def fit(self, lesson: Lesson) -> Floats:
         self.trials = count_trials(lesson)
@@ -132,6 +136,7 @@ class Cascade(Model):
         return (
             *(step.stage, mentions.content(), dict(_rules(mentions, step.slots))),
             mentions.tokens.once(Syntax).parsed,
+            self._hides(mentions, step.slots),
             (plan.features, plan.relation, plan.documents.mode),
             () if ours else (plan, schema.known, step.family),
         )
@@ -146,7 +151,13 @@ class Cascade(Model):
             for text, fired in (_rules(mentions, slots) if stage == 0 else ())
         )
         first = [feature("any", np.ones(len(mentions), np.uint32))]
-        return [first, *(group.features(mentions) for group in self.groups[stage]), rules]
+        groups = [group.features(mentions) for group in self.groups[stage]]
+        if self._hides(mentions, slots):
+            groups = list(map(partial(hiding, plural_figures(mentions)), groups))
+        return [first, *groups, rules]
+
+    def _hides(self, mentions: Mentions, slots: list[int]) -> bool:
+        return self.hides_counts and mentions.schema.slots[slots[0]].type[0].name == "count"
 
     def explain(self, mentions: Mentions, row: int, slot: int) -> list[tuple[str, float]]:
         family = int(mentions.family[row])
@@ -167,7 +178,7 @@ class Cascade(Model):
         return [(name, weight) for name, weight in totals.items() if not name.startswith("any=")]
 
     def state(self) -> State:
-        return {"trials": self.trials, "setback": self.setback} | {
+        return {"trials": self.trials, "setback": self.setback, "hides": self.hides_counts} | {
             f"{stage}.{family}.{name}": array
             for (stage, family), weights in sorted(self.weights.items())
             for name, array in _arrays(weights).items()
@@ -175,6 +186,7 @@ class Cascade(Model):
 
     def restore(self, state: State) -> None:
         self.trials, self.setback = state.get("trials"), state.get("setback", 0.0)
+        self.hides_counts = state.get("hides", False)
         for stage, family in {tuple(name.split(".")[:2]) for name in state if "." in name}:
             buckets, weights = (state[f"{stage}.{family}.{n}"] for n in ("buckets", "weights"))
             self.weights[int(stage), int(family)] = Weights(Columns(buckets), weights)
