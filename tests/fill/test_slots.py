@@ -1,5 +1,7 @@
 """Qualifiers, aliases, and the options of a slot."""
 
+from itertools import permutations
+
 import pytest
 
 KILLED = [(f"The flood killed {n} people in {n + 20} towns.", {"dead": n}) for n in range(2, 14)]
@@ -153,3 +155,17 @@ def test_a_count_far_above_those_of_the_table_is_as_sure_as_a_usual_one(fill):
     )
     assert (usual.value, rare.value) == (3, 230)
     assert rare.confidence == pytest.approx(usual.confidence, abs=0.002)
+
+
+def test_a_menu_and_a_byline_do_not_move_the_lead(fill):
+    story = (
+        "The club said on Monday that it has sold {} seats.\n\n" * 4 + "It was a fine day. " * 40
+    )
+    orders = list(permutations((20, 30, 40, 50)))
+    known = [(story.format(*order), {"seats": order[0]}) for order in orders]
+    clean, scraped = (
+        fill("slot seats : count", head + story.format(35, 25, 45, 55), known=known).slots["seats"]
+        for head in ("", "Home\n\nSport\n\nBy Ann Lee, staff writer\n\n")
+    )
+    assert [answer.value for answer in (*clean, *scraped)] == [35, 35]
+    assert scraped[0].confidence == pytest.approx(clean[0].confidence, abs=0.02)

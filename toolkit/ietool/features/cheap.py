@@ -65,7 +65,7 @@ class Layout(FeatureGroup):
     def features(self, mentions: Mentions) -> Iterator[Feature]:
         tokens, start = mentions.tokens, mentions.start
         title = tokens.in_title[start]
-        sentence = coarse(mentions.sentence - tokens.sentence[tokens.document_bounds[0][start]])
+        sentence = coarse(tokens.place[start])
         yield feature("sentence", level(sentence), level(title))
         first, last = (bound[start] for bound in tokens.document_bounds)
         yield feature("paragraph", level(coarse(tokens.paragraph[start])))

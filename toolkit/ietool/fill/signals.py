@@ -137,7 +137,7 @@ def _evidence(
     first, last = mentions.start[best], mentions.end[best] - 1
     syntax, same = tokens.once(Syntax), same_value(mentions)
     exact = (syntax.entity_start[first] == first) & (syntax.entity_end[first] == last + 1)
-    sentence = tokens.sentence[start] - tokens.sentence[tokens.document_bounds[0][start]]
+    sentence = tokens.place[start]
     labels = [[symbol(label) for label in each.labels] for each in mentions.schema.types]
     stated = (option for option in options if option.rows)
     labelled = [

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ietool.arrays import Flags, places_in_runs, run_starts
+from ietool.arrays import Flags, Ints, places_in_runs, run_starts
 from ietool.text.english import ABBREVIATIONS, ALSO_WORDS, ARTICLES, CLAUSE_WORDS
 
 if TYPE_CHECKING:
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 LONGEST = 150
 """Longer runs of tokens are cut into pieces, which keeps the parser's work bounded."""
+_PROSE = 8
+"""A line with no full stop, or with fewer tokens than this, may be a menu or a byline."""
 
 
 class Gap(IntEnum):
@@ -58,3 +60,16 @@ def sentence_starts(tokens: Tokens, wrapped: Sequence[bool]) -> Flags:
     starts |= after(dotted) & plain_opener
     starts |= (tokens.gap == Gap.LINE) & capital & (tokens.by_passage(wrapped) == 0)
     return np.asarray(starts | (places_in_runs(starts) % LONGEST == 0))
+
+
+def leads(tokens: Tokens) -> tuple[Ints, Ints]:
+    """By token: where its passage starts, and where the first line of prose in it does."""
+    opening, line = run_starts(tokens.passage), tokens.gap >= Gap.LINE
+    line &= run_starts(tokens.sentence)
+    number, passage = np.cumsum(line) - 1, np.cumsum(opening) - 1
+    stops = tokens.among({".", "!", "?"}) & (places_in_runs(line) >= _PROSE)
+    prose = np.flatnonzero(line)[np.unique(number[stops])]
+    starts = np.flatnonzero(opening)
+    lead = starts.copy()
+    lead[passage[prose[::-1]]] = prose[::-1]
+    return starts[passage], lead[passage]

@@ -17,7 +17,7 @@ from ietool.records import Case, Document
 from ietool.runtime.cache import Memo, State, digest
 from ietool.runtime.workers import Workers
 from ietool.text.lexicon import lexicon
-from ietool.text.sentences import Gap, gap_of, sentence_starts
+from ietool.text.sentences import Gap, gap_of, leads, sentence_starts
 from ietool.text.words import FOOTNOTE, REMEMBERED, TOKEN, fold, folded_words, symbol, tidy
 
 MARGIN = 16
@@ -137,9 +137,19 @@ class Tokens:
     @cached_property
     def paragraph(self) -> Ints:
         """The place of the token's paragraph in its document. A title is paragraph 0."""
-        breaks = self.gap == Gap.PARAGRAPH
-        seen, first = np.cumsum(breaks, dtype=np.int32), self.document_bounds[0]
-        return np.asarray(seen - seen[first] + ~self.in_title[first])
+        seen = np.cumsum(self.gap == Gap.PARAGRAPH, dtype=np.int32)
+        return np.asarray(self._counted(seen) + ~self.in_title[self.document_bounds[0]])
+
+    @cached_property
+    def place(self) -> Ints:
+        """That of its sentence."""
+        return self._counted(self.sentence)
+
+    def _counted(self, running: Ints) -> Ints:
+        """From the document's start, and afresh from its lead, so that a byline moves nothing."""
+        opening, lead = self.once(leads)
+        skipped = (running[lead] - running[opening]) * (np.arange(len(self)) >= lead)
+        return np.asarray(running - running[self.document_bounds[0]] - skipped)
 
     @cached_property
     def shouting(self) -> Flags:
