@@ -32,10 +32,11 @@ from ietool.runtime.workers import Workers
 from ietool.supervise.check import brief_notes
 from ietool.supervise.complete import with_internal, with_keys, with_nothing_counted
 from ietool.supervise.match import match
+from ietool.text.markup import without_markup
 from ietool.text.parser import Parser
 from ietool.text.skim import skim
 from ietool.text.tokens import Tokens
-from ietool.text.words import FOOTNOTE, folded_words
+from ietool.text.words import folded_words
 
 
 @dataclass(frozen=True)
@@ -201,5 +202,5 @@ def _blind(cases: Sequence[Case]) -> list[Case]:
 def _content(case: Case) -> tuple[str, str]:
     """Orders cases, so that no fold depends on the rows' order or ids, or on typography."""
     texts = [excerpt.document.text for excerpt in case.excerpts]
-    openings = sorted(folded_words(FOOTNOTE.sub(" ", text[:160]))[:12] for text in texts)
+    openings = sorted(folded_words(without_markup(text[:160]))[:12] for text in texts)
     return digest(openings), digest(texts, case.event.cells)

@@ -45,6 +45,7 @@ def sentence_starts(tokens: Tokens, wrapped: Sequence[bool]) -> Flags:
     capital = tokens.where(lambda word: word[:1].isupper())
     opens = ~tokens.where(lambda word: word[:1].islower() or word in ",;:.)]")
     initial = tokens.where(lambda word: len(word) == 1 and word.isupper())
+    initial &= ~(glued & after(tokens.among({"&"})))  # AT&T
     # "Fell ill." and "said no." end sentences, while "Chicago, Ill." and "no. 5" need not.
     plain_word = tokens.among(ALSO_WORDS) & tokens.where(str.islower)
     plain_word &= ~(tokens.among({"no"}) & np.roll(tokens.where(str.isdecimal), -2))

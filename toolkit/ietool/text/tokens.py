@@ -17,8 +17,9 @@ from ietool.records import Case, Document
 from ietool.runtime.cache import Memo, State, digest
 from ietool.runtime.workers import Workers
 from ietool.text.lexicon import lexicon
+from ietool.text.markup import without_markup
 from ietool.text.sentences import Gap, gap_of, leads, sentence_starts
-from ietool.text.words import FOOTNOTE, REMEMBERED, TOKEN, fold, folded_words, symbol, tidy
+from ietool.text.words import REMEMBERED, TOKEN, fold, folded_words, symbol, tidy
 
 MARGIN = 16
 """Empty tokens before and after the text, so that looking at neighbours needs no bounds check."""
@@ -49,8 +50,7 @@ class Tokens:
     ) -> None:
         self.cases, self.memo, self.workers = cases, memo, workers or Workers(1)
         self.passages = list(_passages(cases))
-        # Footnote marks become spaces of the same length, so that offsets hold.
-        texts = [FOOTNOTE.sub(lambda m: " " * len(m[0]), p.text) + "\n" for p in self.passages]
+        texts = [without_markup(passage.text) + "\n" for passage in self.passages]
         self.text = "".join(texts)
         self.passage_offset = np.cumsum([0, *map(len, texts)])
 

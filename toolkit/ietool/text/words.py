@@ -23,16 +23,11 @@ TOKEN = re.compile(
     rf"""(
         (?:[A-Za-z]\.){{2,}}                                # U.S.
       | [^\W\d_]{_LETTER}* (?:['’](?![sS]\b)[^\W\d_]+)*     # O'Hare, A320
+        (?<![{_INVISIBLE}])
       | \d+ (?:[.,]\d+ | [\u00a0\u202f\u2009]\d{{3}}\b)*    # 1,200.5
       | ['’][sS]\b
       | [^\s{_INVISIBLE}]
     )""",
-    re.VERBOSE,
-)
-FOOTNOTE = re.compile(
-    r"""\[ (?:\d{1,3} | [a-z] | citation\ needed | note\ \d+) \]
-      | [¹²³⁰⁴-⁹†‡] (?<![\d\s]m[²³]) (?<![\d\s](?:[kcm]m|mi|ft|yd)[²³])     # But not km²
-        [¹²³⁰⁴-⁹†‡]*""",
     re.VERBOSE,
 )
 

@@ -128,7 +128,7 @@ def _spans(tokens: Tokens) -> Ints:
     tied |= np.roll(hyphen, 1) & np.roll(word, 2) & (digits | (word & np.roll(digits, 2)))
     can_start = (opener | prefix | digits & np.roll(tied & opener, -1)) & ~tied
     can_end = (word | suffix) & ~np.roll(tied, -1) & ~(np.roll(hyphen, -1) & np.roll(tied, -2))
-    link = (hyphen | dot) & follows
+    link = (hyphen | dot | tokens.among({"&"})) & follows
     next_word = np.where(np.roll(link, -1), np.roll(word & follows, -2), np.roll(opener, -1))
     last_word = np.where(np.roll(link, 1), np.roll(opener, 2), np.roll(opener, 1)) & follows
     next_word &= np.roll(follows, -1)

@@ -1,0 +1,52 @@
+"""Markdown and HTML in a text give what the plain text gives."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ietool.text.markup import without_markup
+
+SPEC = """
+slot owner, chief : ORG
+slot dead : count
+prefer owner : "belongs to" @
+prefer chief : "said" @ "'s"
+prefer dead  : @ "people died"
+"""
+MARKED = {
+    "Markdown": '# Fire\n\nIt belongs to [AT&T](https://example.org/a_(b) "x"). ![A map](/m.png)'
+    "**12** people _died_, said __José O'Hare__'s aide.",
+    "HTML": '<h1>Fire</h1><p class="a">It belongs to <a href="/b?c=1">AT&amp;T</a></p><p>'
+    "<b>12</b>&nbsp;people died,<br/>said Jos&eacute; O&#39;Hare&#8217;s aide.</p>",
+}
+
+
+@pytest.mark.parametrize("text", MARKED.values(), ids=MARKED)
+def test_markup_hides_no_value(fill, text):
+    answers = [answer for (answer,) in fill(SPEC, text).slots.values()]
+    assert [answer.value for answer in answers] == ["AT&T", "José O'Hare", 12]
+    for evidence in (answer.evidence[0] for answer in answers):
+        assert text[evidence.start : evidence.end] == evidence.text
+        assert evidence.text.endswith(("T", "Hare", "12"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Acme <A> and <b@c.org>",
+        "2 * 3 and 2*3",
+        "snake_case",
+        "* An item",
+        "#1 in [brackets]",
+        "R&D; and more",
+        "5 km² < 6 km²",
+    ],
+)
+def test_what_only_looks_like_markup_stays(text):
+    assert without_markup(text) == text
+
+
+@settings(derandomize=True)
+@given(st.lists(st.sampled_from([*"[]()<>*_#!&;/ \na1", "http:", "&amp;", "&nGt;", "<p>", "&#0;"])))
+def test_offsets_hold(pieces):
+    assert len(without_markup(text := "".join(pieces))) == len(text)
