@@ -169,3 +169,10 @@ def test_a_menu_and_a_byline_do_not_move_the_lead(fill):
     )
     assert [answer.value for answer in (*clean, *scraped)] == [35, 35]
     assert scraped[0].confidence == pytest.approx(clean[0].confidence, abs=0.02)
+
+
+def test_names_and_places_are_found_in_a_text_put_in_lower_case(values):
+    spec = 'slot chief : PERSON\nslot town : place(town)\nprefer chief : "said" @ ","\n'
+    text = "a fire broke out in lyon on friday, said ann lee, who led the brigade."
+    text += " it burned through the night and was out by the morning." * 3
+    assert values(f'{spec}prefer town : "out in" @', text) == {"chief": "ann lee", "town": "Lyon"}

@@ -53,7 +53,7 @@ def name_type(column: Column, guess: Declaration, sample: Sample) -> Declaration
     phrase = f"phrase(longest: {min(int(words), 12)})" if words >= 7 else "phrase"
     anyhow = sample.trial(replace(guess, type=phrase))
     if sample.tokens.shouting.mean() > 0.5:
-        guess = guess.noting("The text is in capitals, so names do not stand out.")
+        guess = guess.noting("The text is all in one case, so names do not stand out.")
         base = _place(column, guess, sample) or phrase
     else:
         base = _entity(column, guess, sample)

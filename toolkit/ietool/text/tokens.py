@@ -23,6 +23,8 @@ from ietool.text.words import REMEMBERED, TOKEN, fold, folded_words, symbol, tid
 
 MARGIN = 16
 """Empty tokens before and after the text, so that looking at neighbours needs no bounds check."""
+_UNCASED = 200
+"""So many characters with no capital show that a text was put in lower case."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +56,9 @@ class Tokens:
         self.text = "".join(texts)
         self.passage_offset = np.cumsum([0, *map(len, texts)])
 
-        split = self.recall(lambda: _split(texts), reads=lambda: "tokens")
+        split = self.recall(
+            lambda: _split(map(_cased, self.passages, texts, strict=True)), reads=lambda: "tokens"
+        )
         self.start, self.end, self.word = (_padded(split[n]) for n in ("start", "end", "word"))
         self.words: list[str] = json.loads(split["words"].tobytes())
         self.passage = _padded(np.repeat(np.arange(len(texts), dtype=np.int32), split["sizes"]), -1)
@@ -246,7 +250,14 @@ def _passages(cases: Sequence[Case]) -> Iterator[Passage]:
                 yield Passage(number, place, document, "text", start, end)
 
 
-def _split(texts: Sequence[str]) -> State:
+def _cased(passage: Passage, text: str) -> str:
+    """A document with no capitals is read as if in capitals: any of its words may be a name."""
+    whole = passage.document.text
+    upper = text.upper() if len(whole) >= _UNCASED and whole.islower() and text.islower() else text
+    return upper if len(upper) == len(text) else text
+
+
+def _split(texts: Iterable[str]) -> State:
     """The tokens of texts that stand end to end, how many each text has, and the distinct words."""
     words, gaps = _numbering(), _numbering()
     word_numbers, gap_numbers, sizes = list[int](), list[int](), list[int]()

@@ -68,7 +68,7 @@ class Place(Name):
     def _adjectives(self, tokens: Tokens) -> Iterator[Candidate]:
         """`Swiss` points to Switzerland, but `Indian Ocean` does not to India."""
         for start, end, value, kind, *_ in names_among(tokens, nationalities(), or_whole=False):
-            if kind == "whole":
+            if kind == "whole" or tokens.shouting[start]:
                 country = self._area(nationalities()[value.key], "country")
                 yield Candidate(start, end, country, "adjective", derived=True)
 
@@ -112,7 +112,8 @@ class Place(Name):
                 place, inside = _likeliest(places, areas)
                 wider = self._wider(place) if self.level == "any" else ()
                 value = Value(*value[:4], BREADTH.get(place.level, 0), wider)
-                if str(value.printed).isupper() and name_key(place.name) == value.key:
+                written = str(value.printed)
+                if (written.isupper() or written.islower()) and name_key(place.name) == value.key:
                     value = value._replace(printed=place.name)  # As in a dateline.
                 kind = f"{kind} {place.level} {place.level}{_size(place)}" + " placed" * inside
                 yield (candidate := Candidate(start, end, value, kind))
