@@ -3,6 +3,8 @@
 import html
 import re
 
+from ietool.text.words import JOINER
+
 _FOOTNOTE = r"""
     \[ (?:\d{1,3} | [a-z] | citation\ needed | note\ \d+) \] (?!\(http)
   | [¹²³⁰⁴-⁹†‡] (?<![\d\s]m[²³]) (?<![\d\s](?:[kcm]m|mi|ft|yd)[²³]) [¹²³⁰⁴-⁹†‡]*  # But not km²
@@ -22,16 +24,17 @@ _MARKUP = re.compile(
     rf"(?=[]\[¹²³⁰⁴-⁹†‡!*_\#<&]) (?: {_FOOTNOTE} | {_MARKDOWN} | {_TAG} | &\#?\w{{2,8}}; )",
     re.VERBOSE,
 )
-_JOINER = "\u2060"
 
 
 def without_markup(text: str) -> str:
     """It has the same length, so that offsets hold."""
+    if "\n" not in text:  # An export may have written each line break as two characters.
+        text = text.replace(r"\r\n", "\n   ").replace(r"\n", "\n ")
     return _MARKUP.sub(_plain, text)
 
 
 def _plain(found: re.Match[str]) -> str:
     if found[0].startswith("&"):
-        return html.unescape(found[0]).rjust(len(found[0]), _JOINER)
+        return html.unescape(found[0]).rjust(len(found[0]), JOINER)
     breaks = {None: "", "br": "\n"}.get(found["block"], "\n\n")
     return breaks.ljust(len(found[0]))

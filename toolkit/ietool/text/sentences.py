@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 LONGEST = 150
 """Longer runs of tokens are cut into pieces, which keeps the parser's work bounded."""
+_STOPS = frozenset(".!?。।")
 _PROSE = 8
 """A line with no full stop, or with fewer tokens than this, may be a menu or a byline."""
 
@@ -50,7 +51,7 @@ def sentence_starts(tokens: Tokens, wrapped: Sequence[bool]) -> Flags:
     plain_word = tokens.among(ALSO_WORDS) & tokens.where(str.islower)
     plain_word &= ~(tokens.among({"no"}) & np.roll(tokens.where(str.isdecimal), -2))
     short = tokens.among({"."}) & after(tokens.among(ABBREVIATIONS) & ~plain_word | initial)
-    stop = tokens.among({".", "!", "?", "。", "।"}) & ~short
+    stop = tokens.among(_STOPS) & ~short
     stop |= after(stop) & glued & tokens.among({'"', "'", ")", "]"})
     # "... said Acme Inc. The deal ..." ends a sentence after all.
     dotted = short | tokens.where(lambda word: len(word) > 1 and word[-1] == ".")
@@ -65,11 +66,12 @@ def sentence_starts(tokens: Tokens, wrapped: Sequence[bool]) -> Flags:
 
 def leads(tokens: Tokens) -> tuple[Ints, Ints]:
     """By token: where its passage starts, and where the first line of prose in it does."""
-    opening, line = run_starts(tokens.passage), tokens.gap >= Gap.LINE
-    line &= run_starts(tokens.sentence)
+    opening, stop = run_starts(tokens.passage), tokens.among(_STOPS)
+    # After a full stop, a line may break only because it was full.
+    line = (tokens.gap == Gap.LINE) & run_starts(tokens.sentence) & ~np.roll(stop, 1)
+    line |= tokens.gap == Gap.PARAGRAPH
     number, passage = np.cumsum(line) - 1, np.cumsum(opening) - 1
-    stops = tokens.among({".", "!", "?"}) & (places_in_runs(line) >= _PROSE)
-    prose = np.flatnonzero(line)[np.unique(number[stops])]
+    prose = np.flatnonzero(line)[np.unique(number[stop & (places_in_runs(line) >= _PROSE)])]
     starts = np.flatnonzero(opening)
     lead = starts.copy()
     lead[passage[prose[::-1]]] = prose[::-1]

@@ -16,6 +16,7 @@ from ietool.arrays import Flags, Ids, Ints, run_starts
 from ietool.records import Case, Document
 from ietool.runtime.cache import Memo, State, digest
 from ietool.runtime.workers import Workers
+from ietool.text.hyphens import rejoined
 from ietool.text.lexicon import lexicon
 from ietool.text.markup import without_markup
 from ietool.text.sentences import Gap, gap_of, leads, sentence_starts
@@ -52,7 +53,8 @@ class Tokens:
     ) -> None:
         self.cases, self.memo, self.workers = cases, memo, workers or Workers(1)
         self.passages = list(_passages(cases))
-        texts = [without_markup(passage.text) + "\n" for passage in self.passages]
+        lined = [without_markup(passage.text) + "\n" for passage in self.passages]
+        texts = list(map(rejoined, lined))
         self.text = "".join(texts)
         self.passage_offset = np.cumsum([0, *map(len, texts)])
 
@@ -67,7 +69,7 @@ class Tokens:
 
         self.folded_words = [fold(word) for word in self.words]
         starts = self.recall(
-            lambda: {"starts": sentence_starts(self, [_wrapped(text) for text in texts])},
+            lambda: {"starts": sentence_starts(self, [_wrapped(text) for text in lined])},
             reads=lambda: "sentences",
         )["starts"]
         self.sentence = np.cumsum(starts, dtype=np.int32) - 1

@@ -15,6 +15,9 @@ REMEMBERED = 1 << 17
 SIGNS = {"+": "plus", "-": "minus", "#": "sharp"}
 """At the end of a name they count: `BBB+` is not `BBB`, nor is `C#` `C`."""
 
+JOINER = "\u2060"
+"""It takes up a place in a text, but parts no word and is never printed."""
+
 _INVISIBLE = "\u00ad\u200b-\u200f\u2060\ufeff"
 _LETTER = rf"[\w\u0300-\u036f{_INVISIBLE}]"
 

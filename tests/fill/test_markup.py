@@ -1,4 +1,4 @@
-"""Markdown and HTML in a text give what the plain text gives."""
+"""Markdown, HTML and broken words in a text give what the plain text gives."""
 
 import pytest
 from hypothesis import given, settings
@@ -18,6 +18,8 @@ MARKED = {
     "**12** people _died_, said __José O'Hare__'s aide.",
     "HTML": '<h1>Fire</h1><p class="a">It belongs to <a href="/b?c=1">AT&amp;T</a></p><p>'
     "<b>12</b>&nbsp;people died,<br/>said Jos&eacute; O&#39;Hare&#8217;s aide.</p>",
+    "escaped": r"Fire\n\nIt belongs\r\nto AT&T. 12 people\ndied, said\nJosé O'Hare's aide.",
+    "printed": "It be-\nlongs to AT&T. 12 peo-\n  ple died, said José O'Hare's pas-\nsengers.",
 }
 
 
@@ -44,6 +46,12 @@ def test_markup_hides_no_value(fill, text):
 )
 def test_what_only_looks_like_markup_stays(text):
     assert without_markup(text) == text
+
+
+@pytest.mark.parametrize("rest", ["", " It was an acqui-\nsition."])
+def test_a_true_hyphen_at_the_end_of_a_line_stays(values, rest):
+    spec = 'slot staff : count\nprefer staff : "hired" @'
+    assert values(spec, f"It hired twenty-\none people.{rest}") == {"staff": "21"}
 
 
 @settings(derandomize=True)
