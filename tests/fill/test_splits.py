@@ -56,6 +56,14 @@ def test_cross_validation_cannot_find_a_value_that_only_its_own_cell_knows(proje
     assert (tallies["agency"].known, tallies["agency"].right, tallies["dead"].right) == (12, 0, 12)
 
 
+def test_a_row_that_was_entered_twice_does_not_inform_itself(project):
+    rows = without(project.rows, "split")
+    project.write_rows([{**row, "id": row["id"] + copy} for row in rows for copy in "12"])
+    project.edit("flood.ie", "agency : ORG", "agency : known")
+    tallies = project.run().evaluation.by_slot()
+    assert (tallies["agency"].known, tallies["agency"].right, tallies["dead"].right) == (24, 0, 24)
+
+
 def test_folds_that_are_trained_on_workers_give_the_same_results(project):
     project.write_rows(without(project.rows, "split"))
     learned = []

@@ -25,7 +25,7 @@ from ietool.mentions.propose import propose
 from ietool.mentions.schema import Known, Schema, known_names
 from ietool.mentions.table import Mentions
 from ietool.models.protocol import Lesson, Model
-from ietool.records import Case
+from ietool.records import Case, stories
 from ietool.results import Evidence, FilledEvent
 from ietool.runtime.cache import Memo, digest
 from ietool.runtime.workers import Workers
@@ -90,7 +90,9 @@ class Extractor:
     ) -> tuple[Extractor, Lesson]:
         """A new extractor, and the mentions and matches that it would learn from."""
         events = [with_keys(case.event) for case in cases]
-        extractor = Extractor(plan, known_names((*plan.slots, *plan.keys), events))
+        # A row that was entered twice must not vouch for its own names.
+        once = {(s, digest(e.cells)): e for s, e in zip(stories(cases), events, strict=True)}
+        extractor = Extractor(plan, known_names((*plan.slots, *plan.keys), list(once.values())))
         events = with_nothing_counted(events, extractor.schema)
         taught = [
             replace(case, event=with_internal(event, extractor.schema))

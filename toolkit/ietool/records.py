@@ -1,6 +1,7 @@
 """What goes in: documents and known events."""
 
 import datetime
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -57,3 +58,16 @@ class Case:
     excerpts: tuple[Excerpt, ...]
     discovered: bool = False
     """The event was found in the corpus, so its keys are to be filled too."""
+
+
+def stories(cases: Sequence[Case]) -> list[int]:
+    """Numbers the cases from zero, alike if they have the same text.
+
+    Folds go by these. A row that was entered twice would otherwise be tested on its own lesson.
+    """
+    numbers: dict[object, int] = {}
+    texts = (
+        tuple((each.document.title, each.document.text, each.ranges) for each in case.excerpts)
+        for case in cases
+    )
+    return [numbers.setdefault(text or at, len(numbers)) for at, text in enumerate(texts)]

@@ -55,7 +55,7 @@ class Ranker(Aggregator):
         table = signals(options, lesson.mentions, scores, topics)
         held_out = logit(table[:, 1])
         if self.trees and known.sum() >= ENOUGH:
-            fold = np.array([option.case for option in options]) % FORESTS
+            fold = lesson.mentions.tokens.stories[[option.case for option in options]] % FORESTS
             changes = self._grow(table, right, known, fold, lesson.workers.count)
             held_out += changes.clip(max=MOST_RAISED)
         self.line = _calibrate(held_out[known], right[known])

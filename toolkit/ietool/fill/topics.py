@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ietool.arrays import Flags, Floats
+from ietool.arrays import Flags, Floats, Ints
 from ietool.features.hashing import hashed
 from ietool.features.protocol import feature
 from ietool.features.words import content_stems, word_classes
@@ -34,15 +34,15 @@ def learn_topics(lesson: Lesson) -> tuple[Floats, Floats]:
             bool(c and (not c.size or (default and c.match(default)[0]))) for c in cells
         ]
     state = tokens.recall(
-        lambda: _regress(_words(tokens), known, empty), reads=lambda: (known, empty)
+        lambda: _regress(_words(tokens), fold_of(tokens.stories), known, empty),
+        reads=lambda: (known, empty),
     )
     return state["weights"], state["scores"]
 
 
-def _regress(words: csr_array, all_known: Flags, all_empty: Flags) -> State:
+def _regress(words: csr_array, fold: Ints, all_known: Flags, all_empty: Flags) -> State:
     from scipy.sparse.linalg import lsqr
 
-    fold = fold_of(np.arange(words.shape[0]))
     weights = np.zeros((_BUCKETS, all_known.shape[1]), np.float32)
     held_out = np.zeros(all_known.shape, np.float32)
     for slot, (known, empty) in enumerate(zip(all_known.T, all_empty.T, strict=True)):

@@ -108,7 +108,8 @@ class Cascade(Model):
             # After an edit, this may be the only family that learns.
             with ThreadPoolExecutor(lesson.workers.count) as threads:
                 ids = joined(threads.map(buckets_of, self._features(step.stage, mentions, slots)))
-                contest = Contest(ids, step.group, mentions.case, step.offset, *targets)
+                story = mentions.tokens.stories[mentions.case]
+                contest = Contest(ids, step.group, story, step.offset, *targets)
                 weights, held_out = learn(contest, schedule, threads)
             return {**_arrays(weights), "scores": held_out}
 

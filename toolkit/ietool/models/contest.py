@@ -30,7 +30,7 @@ class Contest:
 
     ids: Ids
     group: Ints
-    case: Ints
+    story: Ints
     offset: Floats
     """By slot: the score before learning."""
     credit: Floats
@@ -59,8 +59,8 @@ class Weights:
         return np.asarray(self.columns.matrix(ids) @ self.by_slot)
 
 
-def fold_of(case: Ints) -> Ints:
-    return case % FOLDS
+def fold_of(story: Ints) -> Ints:
+    return story % FOLDS
 
 
 def chances(scores: Floats, group: Ints) -> Floats:
@@ -78,7 +78,7 @@ def learn(contest: Contest, schedule: Schedule, threads: Executor) -> tuple[Weig
     """The mean of the folds' weights, and each mention's learned score out of fold."""
     columns = Columns.seen_in(contest.ids, at_least=2)
     slots = contest.offset.shape[1]
-    batch_of = (contest.case // FOLDS) % BATCHES
+    batch_of = (contest.story // FOLDS) % BATCHES
     rows = [np.flatnonzero(batch_of == number) for number in np.unique(batch_of)]
     batches = list(threads.map(partial(_Batch, contest, columns.matrix_maker()), rows))
 
@@ -103,7 +103,7 @@ def learn(contest: Contest, schedule: Schedule, threads: Executor) -> tuple[Weig
     held_out = np.zeros(contest.offset.shape, np.float32)
     for some, batch in zip(rows, batches, strict=True):
         by_fold = (batch.whole @ weights).reshape(len(some), FOLDS, slots)
-        held_out[some] = by_fold[np.arange(len(some)), fold_of(contest.case[some])]
+        held_out[some] = by_fold[np.arange(len(some)), fold_of(contest.story[some])]
     return Weights(columns, weights.reshape(len(columns), FOLDS, slots).mean(axis=1)), held_out
 
 
@@ -120,7 +120,7 @@ class _Batch:
         self.used = np.arange(self.whole.shape[1])
         silence = np.tile(contest.silence[rows], FOLDS)
         column_fold = np.repeat(np.arange(FOLDS), contest.silence.shape[1])
-        teaches = (silence >= 0) & (fold_of(contest.case[rows])[:, None] != column_fold)
+        teaches = (silence >= 0) & (fold_of(contest.story[rows])[:, None] != column_fold)
         self.matrix, self.group = self.whole, contest.group[rows]
         self.offset = np.tile(contest.offset[rows], FOLDS)
         self.credit = np.tile(contest.credit[rows], FOLDS)

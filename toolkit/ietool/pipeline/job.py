@@ -105,12 +105,12 @@ class Job:
         parts = self._folds(cases)
         return self._held_out(parts, self.workshop.train_each(self.plan, *(p.learn for p in parts)))
 
-    def _folds(self, cases: Sequence[Case]) -> list[Fold[Case]]:
+    def _folds(self, cases: Sequence[Case]) -> list[Fold]:
         parts = list(folds(cases))
         self.workshop.expect([part.learn for part in parts])
         return parts
 
-    def _held_out(self, parts: list[Fold[Case]], models: list[Trained]) -> Iterator[Filled]:
+    def _held_out(self, parts: list[Fold], models: list[Trained]) -> Iterator[Filled]:
         for part, model in zip(parts, models, strict=True):
             yield from self.workshop.fill(model.saved, part.held, len(part.held))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from ielang.plan import Plan
-from ietool.records import Cell, Event
+from ietool.records import Case, Cell, Event, stories
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,15 @@ def divide(
     return Division(learn, fill, "test rows" if "test" in held else "dev rows")
 
 
-class Fold[T](NamedTuple):
-    learn: list[T]
-    held: list[T]
+class Fold(NamedTuple):
+    learn: list[Case]
+    held: list[Case]
 
 
-def folds[T](rows: Sequence[T], count: int | None = None) -> Iterator[Fold[T]]:
+def folds(cases: Sequence[Case], count: int | None = None) -> Iterator[Fold]:
     """Large tables need fewer."""
-    count = min(count or (5 if len(rows) < 300 else 3), len(rows))
+    numbered = list(zip(stories(cases), cases, strict=True))
+    count = min(count or (5 if len(cases) < 300 else 3), len({story for story, _ in numbered}))
     for fold in range(count):
-        learn = [row for at, row in enumerate(rows) if at % count != fold]
-        yield Fold(learn, list(rows[fold::count]))
+        learn = [case for story, case in numbered if story % count != fold]
+        yield Fold(learn, [case for story, case in numbered if story % count == fold])

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from ielang.plan import DateOrder
 from ietool.errors import InputError
+from ietool.text.words import without_remark
 
 _TIME = r"(?:(?:T|,? (?:at )?)\d{1,2}:?\d\d.*)?"
 _YEAR_FIRST = re.compile(rf"(\d{{4}})(?:[-/. ] ?(\d\d?)(?:[-/. ] ?(\d\d?)\.?{_TIME})?)?")
@@ -16,6 +17,10 @@ _MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 _TIMESTAMP = re.compile(r"(-?\d{9,19})(\.\d+)?")
 _SERIAL = re.compile(r"([1-6]\d{4}|(?:2[2-9]|[3-9]\d)\d\d)(\.\d+)?")
 """Days since 1900, as a spreadsheet shows a date that has lost its format. Fewer are a year."""
+_LATER_DAY = re.compile(
+    r"(?<![\d:])(\d\d?)(?:st|nd|rd|th)? ?(?:[-/&]|to|and) ?\d\d?(?:st|nd|rd|th)?(?=,| [A-Za-z\d])"
+)
+"""The rest of a range of days, as in `21-22 May 2016` and `May 21 to 22, 2016`."""
 _MARKS = str.maketrans(dict.fromkeys("‐‑‒–—−年月", "-") | {"日": ""})
 
 
@@ -52,7 +57,7 @@ def read_date(text: str, order: DateOrder | None = None, place: object = "") -> 
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text.translate(_MARKS).split()).removesuffix(".0")
+    return " ".join(without_remark(text).translate(_MARKS).split()).removesuffix(".0")
 
 
 @lru_cache(4096)
@@ -86,12 +91,15 @@ def _named_month(text: str) -> tuple[int, ...]:
 
     if len(text) > 80 or not re.search("[A-Za-z]{3}", text):
         raise ValueError(text)
+    if years := re.findall(r"(?<![\d+:])(?<! -)[12]\d{3}(?!\d)", text):
+        text = _LATER_DAY.sub(r"\1", text, count=1)
     # The parser fills in what is missing, so a part was given if two defaults agree on it.
     one, other = (
         parser.parse(text, default=datetime.datetime(*default), ignoretz=True).timetuple()[:3]
         for default in ((2000, 1, 1), (2004, 3, 2))
     )
-    if one[0] != other[0] or one[1] != other[1]:
+    # It takes a stray number for the year, and the year for a time.
+    if one[:2] != other[:2] or (years and str(one[0]) not in years):
         raise ValueError(text)
     year = one[0] if str(one[0]) in text else full_year(one[0] % 100)
     return (year, one[1], one[2]) if one[2] == other[2] else (year, one[1])

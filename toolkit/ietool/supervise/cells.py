@@ -1,6 +1,7 @@
 """A known cell, ready to say how well any value matches it."""
 
 from ietool.records import Cell
+from ietool.text.words import without_remark
 from ietool.values.protocol import Closeness, Value
 from ietool.values.slot_type import SlotType
 
@@ -15,7 +16,8 @@ class KnownCell:
         self.values = [
             (place, value)
             for place, names in enumerate(cell)
-            for name in names
+            for written in names
+            for name in dict.fromkeys((written, without_remark(written)))
             if (value := slot_type.read(name))
         ]
         self.readable = bool(self.values) or not cell

@@ -13,7 +13,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ietool.arrays import Flags, Ids, Ints, run_starts
-from ietool.records import Case, Document
+from ietool.records import Case, Document, stories
 from ietool.runtime.cache import Memo, State, digest
 from ietool.runtime.workers import Workers
 from ietool.text.hyphens import rejoined
@@ -122,6 +122,11 @@ class Tokens:
     @cached_property
     def case(self) -> Ints:
         return self.by_passage(passage.case for passage in self.passages)
+
+    @cached_property
+    def stories(self) -> Ints:
+        """By case."""
+        return np.array(stories(self.cases), np.int64)
 
     @cached_property
     def excerpt(self) -> Ints:

@@ -44,6 +44,7 @@ _PLAIN = str.maketrans(
 )
 _MARKS = re.compile(f"[\u0300-\u036f{_INVISIBLE}]")
 _PIECE = re.compile(r"[^\W\d_]+|\d+")
+_REMARK = re.compile(r"(?<=\S)(?: \([^()]*\)| ?\[\w{1,3}\]){1,4}$")
 _READ_AS = {
     **{"'s": "", "saint": "st", "&": "and"},
     **dict.fromkeys("✓✔☑✅", "yes"),
@@ -83,6 +84,11 @@ def key_of_words(words: Sequence[str]) -> str:
 @lru_cache(REMEMBERED)
 def _pieces(word: str) -> str:
     return _READ_AS.get(word, " ".join(_PIECE.findall(re.sub("[.']", "", word))))
+
+
+def without_remark(cell: str) -> str:
+    """`Ann Lee (34)` and `Ann Lee[2]` are `Ann Lee`."""
+    return _REMARK.sub("", cell)
 
 
 def given_name_first(name: str) -> str:
