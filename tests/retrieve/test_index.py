@@ -122,6 +122,8 @@ def test_words_are_indexed_only_for_a_search(corpus):
                 "Flight 12A",
             ],
         ),
+        ("Flight 9", ["**Flight** 9", "Flight&nbsp;<b>9</b>", r"on\nFlight 9"], ["<p>Flight</p>9"]),
+        ("Air acquisition", ["Air acqui-\nsition"], ["[Air](/acquisition)"]),
         ("Łódź", ["Lodz", "ŁO\u0301DZ\u0301's"], ["Lodzer"]),
         ("St. Louis", ["St Louis", "St.\nLouis"], ["St, Louis"]),
         ("Acme Inc.", ["Acme Inc said"], ["Acme Income"]),

@@ -113,7 +113,7 @@ def _found(cell: KnownCell, candidates: dict[Value, Candidate]) -> list[Candidat
 
 
 def haystack(documents: Iterable[Document]) -> Haystack:
-    return Haystack("\n\n".join(f"{each.title}\n\n{each.text}" for each in documents))
+    return Haystack(*(text for each in documents for text in (each.title, each.text)))
 
 
 def spread[T](items: Sequence[T], most: int) -> list[T]:

@@ -18,7 +18,7 @@ from ietool.errors import InputError
 from ietool.read.corpus import field_values
 from ietool.read.headers import column_key
 from ietool.records import Document
-from ietool.retrieve.phrases import Haystack, full_text_query, searchable
+from ietool.retrieve.phrases import Haystack, full_text_query, readable, searchable
 from ietool.retrieve.update import BATCH, FORMAT, Update, body_hash, fact, set_fact
 from ietool.runtime.database import connect, discard, explained
 
@@ -88,9 +88,7 @@ class Index:
     def search(self, phrase: str) -> list[str]:
         """The ids of the documents that have the phrase in their title or text, in order."""
         found = map(self._document, sorted(self.candidates(phrase)))
-        return [
-            d.id for d in found if Haystack(d.text).has(phrase) or Haystack(d.title).has(phrase)
-        ]
+        return [d.id for d in found if Haystack(d.title, d.text).has(phrase)]
 
     def candidates(self, phrase: str) -> dict[str, datetime.date | None]:
         """The ids and dates of the documents with the phrase's words in a row, hits or not."""
@@ -98,7 +96,7 @@ class Index:
             return {}
 
         def add(number: int, document: Document) -> None:
-            row = (number, searchable(document.title), searchable(document.text))
+            row = (number, *(searchable(readable(t)) for t in (document.title, document.text)))
             self._database.execute("INSERT INTO words (rowid, title, text) VALUES (?, ?, ?)", row)
 
         sql = "SELECT id, day FROM words JOIN documents ON number = words.rowid WHERE words MATCH ?"

@@ -87,7 +87,7 @@ def _key_phrases(
 ) -> dict[str, tuple[str, ...]]:
     """The keys by which a document tells its events apart. None, unless it names them all."""
     keys = Query("or", parts=tuple(Query("phrase", f"{{{k.name}}}") for k in search.plan.keys))
-    haystack = Haystack(f"{document.title}\n\n{document.text}")
+    haystack = Haystack(document.title, document.text)
     phrases = {event.id: matched(search.fill(keys, event), haystack) for event in events}
     return phrases if all(phrases.values()) else dict.fromkeys(phrases, ())
 

@@ -24,7 +24,7 @@ def share(document: Document, phrases: Mapping[str, Sequence[str]]) -> dict[str,
     after it there, or else the last one before the paragraph.
     """
     heading = len(document.title) + 2
-    haystack = Haystack(f"{document.title}\n\n{document.text}")
+    haystack = Haystack(document.title, document.text)
     anchors = _anchors(haystack, phrases)
     if len(set(anchors.values())) < 2:
         return {event: Excerpt(document) for event in phrases}

@@ -6,6 +6,8 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
+from ietool.text.hyphens import rejoined
+from ietool.text.markup import without_markup
 from ietool.text.words import fold
 
 type Span = tuple[int, int]
@@ -16,6 +18,10 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3
 _WORD = re.compile(r"([^\W_]+)")
 _SPACE = r"[^\S\n]*+\n?[^\S\n]*+"
 """Spaces with at most one line break: a phrase does not run on into the next paragraph."""
+
+
+def readable(text: str) -> str:
+    return rejoined(without_markup(text))
 
 
 def searchable(text: str) -> str:
@@ -32,11 +38,11 @@ def full_text_query(phrase: str) -> str:
 
 
 class Haystack:
-    """A text in which to look for phrases."""
+    """Texts in which to look for phrases. They stand end to end, with two characters between."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self._folded = searchable(text)
+    def __init__(self, *texts: str) -> None:
+        self.text = "\n\n".join(map(readable, texts))
+        self._folded = searchable(self.text)
 
     def has(self, phrase: str) -> bool:
         return _pattern(phrase).search(self._folded) is not None

@@ -40,7 +40,7 @@ class Search:
         for name, date in sorted(self._candidates(query).items()):
             if date is None or first <= date.toordinal() <= last:
                 (document,) = self.index.documents([name])
-                if phrases := matched(query, Haystack(f"{document.title}\n\n{document.text}")):
+                if phrases := matched(query, Haystack(document.title, document.text)):
                     yield name, phrases
 
     def fill(self, query: Query, event: Event) -> Query:

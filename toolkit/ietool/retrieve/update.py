@@ -15,7 +15,7 @@ from ietool.read.files import kind_of
 from ietool.read.folders import list_files
 from ietool.records import Document
 
-FORMAT = 1
+FORMAT = 2
 BATCH = 2000
 """Documents between commits, which is all the work that a killed build loses."""
 
