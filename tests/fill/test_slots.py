@@ -176,3 +176,9 @@ def test_names_and_places_are_found_in_a_text_put_in_lower_case(values):
     text = "a fire broke out in lyon on friday, said ann lee, who led the brigade."
     text += " it burned through the night and was out by the morning." * 3
     assert values(f'{spec}prefer town : "out in" @', text) == {"chief": "ann lee", "town": "Lyon"}
+
+
+def test_a_cell_that_ends_in_a_long_rule_of_dashes_is_read(fill):
+    known = [("The mayor blamed Acme.", {"by": "Acme" + "-" * 3000})]
+    event = fill('slot by : ORG\nprefer by : "blamed" @', "The mayor blamed Acme.", known=known)
+    assert event.slots.keys() == {"by"}

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 import murmurhash
 
@@ -77,7 +78,8 @@ def key_of_words(words: Sequence[str]) -> str:
     leads = len(words) > 1 and words[0] in ARTICLES and words[1][:1].isalpha()
     key = " ".join(filter(None, map(_pieces, words[leads:])))
     if key and words[-1] in SIGNS:
-        return f"{key_of_words(words[:-1])} {SIGNS[words[-1]]}"
+        closing = [SIGNS[word] for word in takewhile(SIGNS.__contains__, reversed(words))]
+        return " ".join([key, *reversed(closing)])
     return key
 
 

@@ -32,8 +32,8 @@ class Category(Words):
         # The default is what silence means, so no sentence has to show it.
         tried = [key for key in self.values if key != name_key(setting.slot.default or "")]
         self.tried = [self.values[key] for key in tried[:MOST]]
-        flag = self.values.keys() <= {*YES, *NO}
-        self.heading = set(name_key(setting.slot.column).split() * flag) - FUNCTION_WORDS
+        heading = set(name_key(setting.slot.column).split()) - FUNCTION_WORDS
+        self.heading = heading if self.values.keys() <= {*YES, *NO} else set[str]()
 
     def propose(self, tokens: Tokens) -> Iterator[Candidate]:
         starts, ends = tokens.sentence_start[:-1], tokens.sentence_start[1:]
